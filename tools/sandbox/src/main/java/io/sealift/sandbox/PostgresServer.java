@@ -1,0 +1,138 @@
+package io.sealift.sandbox;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.Properties;
+import org.postgresql.Driver;
+
+/** A throw-away PostgreSQL server: nothing in it survives {@link #close} or a crash. */
+public final class PostgresServer implements AutoCloseable {
+  private static final String USERNAME = "sealift";
+
+  // Failed statements stay out of the log because they can hold row values.
+  private static final String SETTINGS =
+      """
+      listen_addresses = '127.0.0.1'
+      unix_socket_directories = ''
+      max_connections = 300
+      max_locks_per_transaction = 1024
+      shared_buffers = 256MB
+      dynamic_shared_memory_type = mmap
+      work_mem = 32MB
+      fsync = off
+      synchronous_commit = off
+      full_page_writes = off
+      wal_level = minimal
+      max_wal_senders = 0
+      jit = off
+      log_min_messages = log
+      log_min_error_statement = panic
+      """;
+
+  private final PostgresPrograms programs;
+  private final Path home;
+  private final GuardedProcess process;
+  private final String jdbcUrl;
+  private final String version;
+
+  private PostgresServer(
+      PostgresPrograms programs, Path home, GuardedProcess process, String jdbcUrl) {
+    this.programs = programs;
+    this.home = home;
+    this.process = process;
+    this.jdbcUrl = jdbcUrl;
+    this.version = process.awaitAnswer(() -> askVersion(jdbcUrl));
+  }
+
+  /** Starts an empty server, with its files in a new directory under {@code directory}. */
+  public static PostgresServer start(Path directory) {
+    return start(directory, DebianPackages.shared());
+  }
+
+  static PostgresServer start(Path directory, DebianPackages packages) {
+    try {
+      return start(directory, PostgresPrograms.find(packages));
+    } catch (IOException failure) {
+      throw new SandboxException("Cannot start PostgreSQL: " + failure, failure);
+    }
+  }
+
+  static PostgresServer start(Path directory, PostgresPrograms programs) throws IOException {
+    try {
+      Path home = Directories.createPrivate(directory, "postgresql-");
+      try {
+        String password = Passwords.random();
+        initialize(programs, home, password);
+        return Loopback.retryIfPortTaken(() -> launch(programs, home, password));
+      } catch (IOException | RuntimeException failure) {
+        Directories.delete(home);
+        throw failure;
+      }
+    } catch (IOException | RuntimeException failure) {
+      programs.close();
+      throw failure;
+    }
+  }
+
+  /** The superuser's URL, with the password in it. */
+  public String jdbcUrl() {
+    return jdbcUrl;
+  }
+
+  /** Such as {@code 15.18}. */
+  public String version() {
+    return version;
+  }
+
+  @Override
+  public void close() {
+    process.close();
+    programs.close();
+    Directories.delete(home);
+  }
+
+  private static void initialize(PostgresPrograms programs, Path home, String password)
+      throws IOException {
+    programs.handOver(Files.writeString(home.resolve("password"), password));
+    programs.handOver(home);
+    List<String> arguments =
+        List.of(
+            "--pgdata=" + programs.pathOf(home, "data"),
+            "--username=" + USERNAME,
+            "--pwfile=" + programs.pathOf(home, "password"),
+            "--auth=scram-sha-256",
+            "--encoding=UTF8",
+            "--locale=C",
+            "--no-sync");
+    programs.start(home, "initdb", arguments).awaitSuccess(Duration.ofMinutes(3));
+    Files.writeString(home.resolve("data/postgresql.conf"), SETTINGS, StandardOpenOption.APPEND);
+  }
+
+  private static PostgresServer launch(PostgresPrograms programs, Path home, String password)
+      throws IOException {
+    int port = Loopback.freePort();
+    String url =
+        "jdbc:postgresql://%s:%s/postgres?user=%s&password=%s&sslmode=disable"
+            .formatted(Loopback.HOST, port, USERNAME, password);
+    List<String> arguments =
+        List.of("-D", programs.pathOf(home, "data"), "-p", Integer.toString(port));
+    return new PostgresServer(programs, home, programs.start(home, "postgres", arguments), url);
+  }
+
+  private static Optional<String> askVersion(String url) {
+    Properties properties = new Properties();
+    properties.setProperty("socketTimeout", "10");
+    try (Connection connection = new Driver().connect(url, properties)) {
+      return Optional.of(connection.getMetaData().getDatabaseProductVersion().split(" ", 2)[0]);
+    } catch (SQLException notYet) {
+      return Optional.empty();
+    }
+  }
+}
