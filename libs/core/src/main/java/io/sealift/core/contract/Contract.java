@@ -1,0 +1,77 @@
+package io.sealift.core.contract;
+
+import io.sealift.core.digest.Fingerprint;
+import io.sealift.core.manifest.Limits;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that the chunks of one extraction share.
+ *
+ * @param columns in the target's order, which is also the payload's and the digest's. One that an
+ *     existing target lacks is added to it in the publication.
+ * @param scope null for a full refresh
+ * @param notes what the user should know, such as a source column that was left out
+ */
+public record Contract(
+    String sourceQuery,
+    String sourceFingerprint,
+    TargetLayout target,
+    List<ColumnContract> columns,
+    @Nullable Scope scope,
+    Limits limits,
+    List<String> notes) {
+  public static final String WIRE_NAME = "mssql_arrow_ipc_v1";
+  public static final int TYPE_PROFILE = 1;
+
+  /** The metadata digest, by which descriptors and receipts bind this contract. */
+  public String digest() {
+    Fingerprint fingerprint =
+        new Fingerprint().add(WIRE_NAME, TYPE_PROFILE, sourceQuery, sourceFingerprint);
+    fingerprint.add(
+        target.table().qualifier(), target.table().name(), target.objectId(), target.collation());
+    fingerprint.add(target.columns().size());
+    for (TargetLayout.TargetColumn column : target.columns()) {
+      fingerprint.add(
+          column.name(),
+          column.declaredType(),
+          column.collation(),
+          column.nullable(),
+          column.filling());
+    }
+    fingerprint.add(columns.size());
+    for (ColumnContract column : columns) {
+      WireType wire = column.wire();
+      fingerprint.add(
+          column.name(),
+          column.sourceType(),
+          wire.kind(),
+          wire.size(),
+          wire.scale(),
+          column.sourceNullable());
+      fingerprint.add(column.targetName(), column.type(), column.collation(), column.nullable());
+    }
+    if (scope == null) {
+      fingerprint.add(null, null, null);
+    } else {
+      fingerprint.add(scope.column(), scope.from(), scope.to());
+    }
+    return fingerprint
+        .add(
+            limits.maxRows(),
+            limits.maxArrowBufferBytes(),
+            limits.maxIpcFileBytes(),
+            limits.maxRowBytes())
+        .add(
+            limits.maxTotalIpcBytes(),
+            limits.maxPending(),
+            limits.encodingParallelism(),
+            limits.importParallelism())
+        .add(
+            limits.maxStagingTables(),
+            limits.stageAllocatedBytesStopThreshold(),
+            limits.driverBatchRows(),
+            limits.driverTimeoutSeconds())
+        .hex();
+  }
+}

@@ -1,0 +1,22 @@
+package io.sealift.core.contract;
+
+import io.sealift.core.failure.Failure;
+import io.sealift.core.receipt.Receipt;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the target's database says before a run starts.
+ *
+ * @param sequence of the target's latest receipt; 0 when it has none
+ * @param owner the transfer in the latest receipt, unless the table has been dropped since
+ * @param receipt the one that this transfer and key already have
+ * @param problems reasons to refuse the run that need no knowledge of the source
+ */
+public record Inspection(
+    TargetLayout layout,
+    String serverVersion,
+    long sequence,
+    @Nullable String owner,
+    @Nullable Receipt receipt,
+    List<Failure> problems) {}

@@ -1,0 +1,149 @@
+package io.sealift.core.digest;
+
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.nio.ByteOrder;
+import java.security.DigestException;
+import java.security.MessageDigest;
+import java.util.Arrays;
+import java.util.HexFormat;
+
+/** Computes a {@link Digest} cell by cell. Call one method per cell, then {@link #endRow}. */
+public final class RowDigester {
+  /** Days from 0001-01-01 to 1970-01-01. */
+  public static final int EPOCH_DAY = 719_162;
+
+  private static final VarHandle LONG =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
+  private static final VarHandle INT =
+      MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.BIG_ENDIAN);
+
+  private final MessageDigest sha256 = Fingerprint.sha256();
+  private final byte[] hash = new byte[32];
+
+  /** Eight 32-bit limbs, most significant first. */
+  private final long[] sum = new long[8];
+
+  private byte[] row = new byte[256];
+  private int size;
+  private long rows;
+
+  public void nullCell() {
+    reserve(1);
+    row[size++] = 0;
+  }
+
+  public void integer(long value) {
+    begin(Long.BYTES);
+    putLong(value);
+  }
+
+  public void floating(double value) {
+    integer(Double.doubleToRawLongBits(value));
+  }
+
+  /** A decimal by the two halves of its unscaled magnitude at the column's scale. */
+  public void decimal(boolean negative, long high, long low) {
+    begin(1 + 2 * Long.BYTES);
+    row[size++] = (byte) (negative ? 0 : 1);
+    putLong(Long.reverseBytes(low));
+    putLong(Long.reverseBytes(high));
+  }
+
+  /** Throws {@link ArithmeticException} if the value has more digits than {@code scale}. */
+  public void decimal(BigDecimal value, int scale) {
+    BigInteger magnitude = value.setScale(scale).unscaledValue().abs();
+    decimal(value.signum() < 0, magnitude.shiftRight(Long.SIZE).longValue(), magnitude.longValue());
+  }
+
+  public void text(CharSequence value) {
+    int units = value.length();
+    begin(Integer.BYTES + 2 * units);
+    putInt(2 * units);
+    for (int i = 0; i < units; i++) {
+      char unit = value.charAt(i);
+      row[size++] = (byte) unit;
+      row[size++] = (byte) (unit >> Byte.SIZE);
+    }
+  }
+
+  public void binary(byte[] bytes, int offset, int length) {
+    begin(Integer.BYTES + length);
+    putInt(length);
+    System.arraycopy(bytes, offset, row, size, length);
+    size += length;
+  }
+
+  /** A date, in days since 1970-01-01. */
+  public void date(int epochDay) {
+    begin(Integer.BYTES);
+    putInt(epochDay + EPOCH_DAY);
+  }
+
+  /** A time, in 100 ns ticks since midnight. */
+  public void time(long ticks) {
+    integer(ticks);
+  }
+
+  public void dateTime(int epochDay, long ticks) {
+    date(epochDay);
+    reserve(Long.BYTES);
+    putLong(ticks);
+  }
+
+  public void uuid(long mostSignificant, long leastSignificant) {
+    begin(2 * Long.BYTES);
+    putLong(mostSignificant);
+    putLong(leastSignificant);
+  }
+
+  public void endRow() {
+    sha256.update(row, 0, size);
+    try {
+      sha256.digest(hash, 0, hash.length);
+    } catch (DigestException e) {
+      throw new IllegalStateException(e);
+    }
+    long carry = 0;
+    for (int limb = sum.length - 1; limb >= 0; limb--) {
+      long total =
+          sum[limb] + Integer.toUnsignedLong((int) INT.get(hash, limb * Integer.BYTES)) + carry;
+      sum[limb] = total & 0xFFFF_FFFFL;
+      carry = total >>> Integer.SIZE;
+    }
+    size = 0;
+    rows++;
+  }
+
+  /** The digest of the rows ended so far. */
+  public Digest digest() {
+    StringBuilder hex = new StringBuilder();
+    for (long limb : sum) {
+      hex.append(HexFormat.of().toHexDigits((int) limb));
+    }
+    return new Digest(rows, hex.toString());
+  }
+
+  private void begin(int bytes) {
+    reserve(1 + bytes);
+    row[size++] = 1;
+  }
+
+  private void reserve(int bytes) {
+    if (row.length - size < bytes) {
+      row = Arrays.copyOf(row, Math.max(2 * row.length, size + bytes));
+    }
+  }
+
+  private void putLong(long value) {
+    LONG.set(row, size, value);
+    size += Long.BYTES;
+  }
+
+  private void putInt(int value) {
+    INT.set(row, size, value);
+    size += Integer.BYTES;
+  }
+}

@@ -1,0 +1,24 @@
+package io.sealift.core.failure;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One problem, as users see it. The message gives the cause and the remedy, and never holds a row
+ * value or a secret.
+ *
+ * @param column the source name of the column at fault
+ * @param retryable whether the same work may succeed later with nothing changed
+ */
+public record Failure(ErrorCode code, String message, @Nullable String column, boolean retryable) {
+  public static Failure of(ErrorCode code, String message) {
+    return new Failure(code, message, null, false);
+  }
+
+  public static Failure retryable(ErrorCode code, String message) {
+    return new Failure(code, message, null, true);
+  }
+
+  public static Failure inColumn(ErrorCode code, String column, String message) {
+    return new Failure(code, message, column, false);
+  }
+}

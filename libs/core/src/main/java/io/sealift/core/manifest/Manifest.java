@@ -1,0 +1,89 @@
+package io.sealift.core.manifest;
+
+import io.sealift.core.contract.SqlType;
+import java.time.Duration;
+import java.time.ZoneId;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One transfer, with every default filled in. Columns are named by their source names. */
+public record Manifest(
+    String name,
+    SourceOptions source,
+    TargetOptions target,
+    Mode mode,
+    ZoneId timezone,
+    @Nullable WindowOptions window,
+    List<ColumnOptions> columns,
+    Quality quality,
+    Limits limits) {
+
+  /**
+   * What to read.
+   *
+   * @param include empty for all columns
+   * @param useFinal null to let the table's engine decide
+   */
+  public record SourceOptions(
+      String connection,
+      TableName table,
+      @Nullable String where,
+      List<String> include,
+      List<String> exclude,
+      @Nullable Boolean useFinal,
+      Duration maxReplicaLag,
+      OnNewColumn onNewColumn) {}
+
+  public record TargetOptions(
+      String connection,
+      TableName table,
+      Create create,
+      List<String> ignoreColumns,
+      ReplaceWith replaceWith,
+      Duration lockTimeout,
+      boolean allowTriggers,
+      boolean allowRowSecurity) {}
+
+  public record WindowOptions(String column, @Nullable Step every) {}
+
+  public record Step(int count, StepUnit unit) {}
+
+  /** An override of a source column, or a derived column when the source has none of this name. */
+  public record ColumnOptions(
+      String column,
+      @Nullable String expression,
+      @Nullable SqlType type,
+      @Nullable String targetName) {}
+
+  public record Quality(
+      boolean allowEmpty,
+      long minRows,
+      @Nullable Integer maxShrinkPercent,
+      List<String> notNull,
+      List<List<String>> unique) {
+    public static final Quality DEFAULT = new Quality(false, 0, null, List.of(), List.of());
+  }
+
+  public enum OnNewColumn {
+    FAIL,
+    IGNORE,
+    ADD
+  }
+
+  public enum Create {
+    IF_MISSING,
+    NEVER
+  }
+
+  public enum ReplaceWith {
+    AUTO,
+    DELETE,
+    TRUNCATE
+  }
+
+  public enum StepUnit {
+    HOURS,
+    DAYS,
+    MONTHS
+  }
+}

@@ -1,0 +1,7 @@
+package io.sealift.core.manifest;
+
+/** What a run replaces. */
+public enum Mode {
+  FULL_REFRESH,
+  WINDOW
+}

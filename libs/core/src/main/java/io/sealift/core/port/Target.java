@@ -1,0 +1,64 @@
+package io.sealift.core.port;
+
+import io.sealift.core.chunk.Attempt;
+import io.sealift.core.chunk.Rows;
+import io.sealift.core.chunk.SealedChunk;
+import io.sealift.core.chunk.VerifiedChunk;
+import io.sealift.core.contract.Contract;
+import io.sealift.core.contract.Inspection;
+import io.sealift.core.manifest.Manifest;
+import io.sealift.core.receipt.Receipt;
+import io.sealift.core.run.RunRequest;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/**
+ * One SQL Server database. Every write happens under its attempt's fence. After a failed {@link
+ * #load} or {@link #publish}, only {@link #settle} says what was committed.
+ */
+public interface Target {
+  /** Changes nothing, and works before {@link #install}. */
+  Inspection inspect(Manifest manifest, String key);
+
+  /** Creates Sealift's own schema and tables if they are missing. Safe to repeat and to race. */
+  void install();
+
+  /** The statements that a publication would use to create or extend the target, for people. */
+  List<String> targetDefinition(Contract contract);
+
+  /**
+   * Loads a chunk into a new attempt table, and reads it back on another connection.
+   *
+   * @param rows opens the payload from its start, as often as needed
+   */
+  VerifiedChunk load(
+      Attempt attempt,
+      Contract contract,
+      SealedChunk chunk,
+      Supplier<Rows> rows,
+      Cancellation cancellation);
+
+  /**
+   * Reverifies the chunks, runs the gates and commits the rows with their receipt. If the transfer
+   * and key have a receipt already, returns that and changes nothing.
+   *
+   * @param sequence of the target's latest receipt at admission
+   */
+  Receipt publish(
+      Attempt attempt,
+      RunRequest request,
+      Contract contract,
+      long sequence,
+      List<VerifiedChunk> chunks,
+      Cancellation cancellation);
+
+  /**
+   * Proves that the attempt has stopped for good. Returns its receipt if it committed one; else
+   * retires it and drops its table. Any failure means that the outcome is still unknown.
+   */
+  Optional<Receipt> settle(Attempt attempt);
+
+  /** Retires import attempts and drops their tables, each under its fence. Safe to repeat. */
+  void discard(List<Attempt> attempts);
+}

@@ -1,0 +1,36 @@
+package io.sealift.core.receipt;
+
+import io.sealift.core.digest.Digest;
+import io.sealift.core.manifest.Mode;
+import io.sealift.core.manifest.TableName;
+import io.sealift.core.manifest.Window;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Committed in the target's database in the same transaction as the rows that it describes.
+ *
+ * @param target qualified
+ * @param sequence counts the target's publications from 1
+ * @param columns in the digest's order
+ * @param metadataDigest of the contract and its scope
+ * @param publishedAt by the server's clock
+ */
+public record Receipt(
+    String installation,
+    String run,
+    String transfer,
+    String key,
+    TableName target,
+    long sequence,
+    Mode mode,
+    @Nullable Window window,
+    List<ReceiptColumn> columns,
+    Digest digest,
+    String metadataDigest,
+    Instant publishedAt) {
+
+  /** A target column and its type as T-SQL declares it. */
+  public record ReceiptColumn(String name, String type) {}
+}
