@@ -1,0 +1,375 @@
+package io.sealift.core.admission;
+
+import io.sealift.core.contract.ColumnContract;
+import io.sealift.core.contract.Contract;
+import io.sealift.core.contract.Inspection;
+import io.sealift.core.contract.Scope;
+import io.sealift.core.contract.SourceSchema;
+import io.sealift.core.contract.SourceSchema.SourceColumn;
+import io.sealift.core.contract.SqlType;
+import io.sealift.core.contract.TargetLayout;
+import io.sealift.core.contract.TargetLayout.TargetColumn;
+import io.sealift.core.contract.WireType;
+import io.sealift.core.failure.ErrorCode;
+import io.sealift.core.failure.Failure;
+import io.sealift.core.failure.SealiftException;
+import io.sealift.core.manifest.Manifest;
+import io.sealift.core.manifest.NearestName;
+import io.sealift.core.manifest.Window;
+import io.sealift.core.port.Source;
+import io.sealift.core.run.RunRequest;
+import java.time.LocalDate;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Judges a request against what the source and the target say of themselves. */
+public final class Admission {
+  private static final int MAX_COLUMNS = 1024;
+  private static final int MAX_FIXED_ROW_BYTES = 8060;
+
+  private final RunRequest request;
+  private final Manifest manifest;
+  private final SourceSchema schema;
+  private final Inspection inspection;
+  private final TargetLayout layout;
+  private final List<Failure> problems = new ArrayList<>();
+  private final List<String> notes = new ArrayList<>();
+
+  private Admission(RunRequest request, SourceSchema schema, Inspection inspection) {
+    this.request = request;
+    this.manifest = request.manifest();
+    this.schema = schema;
+    this.inspection = inspection;
+    this.layout = inspection.layout();
+  }
+
+  /** Finds every problem at once. It has no effects, and throws for no fault of a user's. */
+  public static Verdict judge(RunRequest request, SourceSchema schema, Inspection inspection) {
+    return new Admission(request, schema, inspection).verdict();
+  }
+
+  /** Describes the source and judges it. Throws {@link SealiftException} with any problems. */
+  public static Contract contract(RunRequest request, Inspection inspection, Source source) {
+    Manifest manifest = request.manifest();
+    SourceSchema schema = source.describe(manifest);
+    Verdict verdict = judge(request, schema, inspection);
+    if (!verdict.problems().isEmpty()) {
+      throw new SealiftException(verdict.problems());
+    }
+    return new Contract(
+        source.query(manifest, schema, verdict.columns(), verdict.scope()),
+        schema.fingerprint(),
+        inspection.layout(),
+        verdict.columns(),
+        verdict.scope(),
+        manifest.limits(),
+        verdict.notes());
+  }
+
+  private Verdict verdict() {
+    problems.addAll(schema.problems());
+    problems.addAll(inspection.problems());
+    checkTable();
+    Mapping mapping = new Mapping(manifest, schema, layout, problems, notes);
+    checkSourceTypes(mapping);
+    checkNamedColumns(mapping);
+    checkSize(mapping);
+    Scope scope = scope(mapping);
+    return new Verdict(
+        mapping.columns(),
+        scope,
+        List.copyOf(notes),
+        problems.stream().distinct().sorted(Comparator.comparing(Failure::retryable)).toList());
+  }
+
+  private void checkTable() {
+    if (!layout.exists() && manifest.target().create() == Manifest.Create.NEVER) {
+      problems.add(
+          Failure.of(
+              ErrorCode.DEPENDENCY_MISSING,
+              "Table "
+                  + layout.table()
+                  + " does not exist or is hidden from this user, and target.create is never."
+                  + " Create it, or let Sealift do so with target: {create: if_missing}."));
+    }
+    String owner = inspection.owner();
+    if (owner == null || owner.equals(manifest.name())) {
+      return;
+    }
+    if (request.takeOver()) {
+      notes.add("This run takes " + layout.table() + " over from transfer '" + owner + "'.");
+    } else {
+      problems.add(
+          Failure.of(
+              ErrorCode.TARGET_INCOMPATIBLE,
+              "Table "
+                  + layout.table()
+                  + " belongs to transfer '"
+                  + owner
+                  + "', not to '"
+                  + manifest.name()
+                  + "'. Choose another target.table, or start this run with --take-over to replace"
+                  + " that transfer's rows."));
+    }
+  }
+
+  /** The type of a column that is not delivered does not matter. */
+  private void checkSourceTypes(Mapping mapping) {
+    problems.removeIf(
+        problem ->
+            problem.code() == ErrorCode.TYPE_UNSUPPORTED
+                && mapping.leftOut().contains(problem.column()));
+    for (SourceColumn column : schema.columns()) {
+      if (column.wire() == null
+          && !mapping.leftOut().contains(column.name())
+          && !sourceRefused(column.name())) {
+        problems.add(
+            Failure.inColumn(
+                ErrorCode.TYPE_UNSUPPORTED,
+                column.name(),
+                "Column '"
+                    + column.name()
+                    + "' is "
+                    + column.declaredType()
+                    + ", which SQL Server has no type for. Convert it with "
+                    + Remedies.column(column.name(), "expression", "SQL")
+                    + ", or leave it out by "
+                    + Remedies.leaveOut(manifest, column.name())
+                    + "."));
+      }
+    }
+  }
+
+  private void checkNamedColumns(Mapping mapping) {
+    manifest.columns().forEach(options -> requireSelected("columns", options.column()));
+    manifest
+        .quality()
+        .notNull()
+        .forEach(column -> requireDelivered("quality.not_null", column, mapping));
+    manifest
+        .quality()
+        .unique()
+        .forEach(key -> key.forEach(column -> requireDelivered("quality.unique", column, mapping)));
+    Manifest.WindowOptions window = manifest.window();
+    if (window != null) {
+      requireDelivered("window.column", window.column(), mapping);
+    }
+  }
+
+  private void requireDelivered(String key, String column, Mapping mapping) {
+    requireSelected(key, column);
+    if (mapping.leftOut().contains(column)) {
+      problems.add(
+          Failure.inColumn(
+              ErrorCode.TARGET_INCOMPATIBLE,
+              column,
+              key
+                  + " names '"
+                  + column
+                  + "', which is not delivered because "
+                  + layout.table()
+                  + " has no such column. Add it to the table, or map it with "
+                  + Remedies.column(column, "name", "TARGET_NAME")
+                  + "."));
+    }
+  }
+
+  private void requireSelected(String key, String column) {
+    List<String> selected = schema.columns().stream().map(SourceColumn::name).toList();
+    if (selected.contains(column) || sourceRefused(column)) {
+      return;
+    }
+    Optional<String> sourceName =
+        manifest.columns().stream()
+            .filter(options -> column.equals(options.targetName()))
+            .map(Manifest.ColumnOptions::column)
+            .filter(selected::contains)
+            .findFirst();
+    String remedy;
+    if (sourceName.isPresent()) {
+      remedy = "Columns go by their source names: write '" + sourceName.get() + "'.";
+    } else if (manifest.source().exclude().contains(column)) {
+      remedy = "Take it out of source.exclude.";
+    } else {
+      remedy =
+          (manifest.source().include().isEmpty() ? "Correct the name" : "Add it to source.include")
+              + ", or derive it with "
+              + Remedies.column(column, "expression", "SQL")
+              + "."
+              + NearestName.hint(column, selected);
+    }
+    problems.add(
+        Failure.inColumn(
+            ErrorCode.MANIFEST_INVALID,
+            column,
+            key
+                + " names '"
+                + column
+                + "', which is not among the columns read from "
+                + schema.table()
+                + ". "
+                + remedy));
+  }
+
+  private boolean sourceRefused(String column) {
+    return schema.problems().stream().anyMatch(problem -> column.equals(problem.column()));
+  }
+
+  /**
+   * The delivered columns must fit one table, as they are staged in one; so must a grown target.
+   */
+  private void checkSize(Mapping mapping) {
+    if (schema.columns().size() == mapping.leftOut().size()
+        && schema.problems().stream().allMatch(Failure::retryable)) {
+      problems.add(
+          Failure.of(
+              ErrorCode.TARGET_INCOMPATIBLE,
+              "No column of "
+                  + schema.table()
+                  + " would be delivered to "
+                  + layout.table()
+                  + ". Check both tables' names, source.include and source.exclude."));
+    }
+    boolean grows = !mapping.added().isEmpty();
+    int count = grows ? layout.columns().size() + mapping.added().size() : mapping.columns().size();
+    if (count > MAX_COLUMNS) {
+      problems.add(
+          Failure.of(
+              ErrorCode.TARGET_INCOMPATIBLE,
+              "Table "
+                  + layout.table()
+                  + " would need "
+                  + count
+                  + " columns, and SQL Server allows "
+                  + MAX_COLUMNS
+                  + ". Leave some out with source: {exclude: [...]}."));
+    }
+    List<SqlType> types = new ArrayList<>();
+    if (grows) {
+      layout.columns().stream()
+          .map(TargetColumn::type)
+          .filter(Objects::nonNull)
+          .forEach(types::add);
+    }
+    (grows ? mapping.added() : mapping.columns()).forEach(column -> types.add(column.type()));
+    int bytes = TypeRules.fixedRowBytes(types);
+    if (bytes > MAX_FIXED_ROW_BYTES) {
+      problems.add(
+          Failure.of(
+              ErrorCode.TARGET_INCOMPATIBLE,
+              "Each row of "
+                  + layout.table()
+                  + " would take "
+                  + bytes
+                  + " bytes of fixed width, and SQL Server allows "
+                  + MAX_FIXED_ROW_BYTES
+                  + ". Choose narrower or varying types with columns: {NAME: {type: ...}}, or leave"
+                  + " some out with source: {exclude: [...]}."));
+    }
+  }
+
+  private @Nullable Scope scope(Mapping mapping) {
+    Manifest.WindowOptions options = manifest.window();
+    Window window = request.window();
+    if ((options == null) != (window == null)) {
+      problems.add(
+          Failure.of(
+              ErrorCode.REQUEST_INVALID,
+              "Transfer '"
+                  + manifest.name()
+                  + (window == null
+                      ? "' replaces a window. Give --from and --to."
+                      : "' is a full refresh. Leave out --from and --to.")));
+    }
+    if (options == null) {
+      return null;
+    }
+    List<ColumnContract> columns = mapping.columns();
+    int index = columns.stream().map(ColumnContract::name).toList().indexOf(options.column());
+    if (index < 0) {
+      return null;
+    }
+    ColumnContract column = columns.get(index);
+    WireType.Kind kind = column.wire().kind();
+    if (kind != WireType.Kind.DATE && kind != WireType.Kind.TIMESTAMP) {
+      problems.add(
+          Failure.inColumn(
+              ErrorCode.MANIFEST_INVALID,
+              column.name(),
+              "window.column '"
+                  + column.name()
+                  + "' is "
+                  + column.sourceType()
+                  + ", but a window needs a date or a timestamp. Choose another column, or convert"
+                  + " this one with "
+                  + Remedies.convert(column.name(), SqlType.of(SqlType.Kind.DATETIME2))
+                  + "."));
+      return null;
+    }
+    if (mapping.added().contains(column)) {
+      problems.add(
+          Failure.inColumn(
+              ErrorCode.TARGET_INCOMPATIBLE,
+              column.name(),
+              "window.column '"
+                  + column.name()
+                  + "' is not in "
+                  + layout.table()
+                  + " yet, so no old row would be replaced and rows could be doubled. Map it with "
+                  + Remedies.column(column.name(), "name", "TARGET_NAME")
+                  + ", or run once with mode: full_refresh."));
+      return null;
+    }
+    if (window == null) {
+      return null;
+    }
+    // Windows judge delivered values, and a timestamp that goes into a date column arrives as a
+    // date.
+    return kind == WireType.Kind.DATE || column.type().family() == SqlType.Family.DATE
+        ? wholeDays(index, column, window)
+        : new Scope(index, window.from(), window.to());
+  }
+
+  private @Nullable Scope wholeDays(int index, ColumnContract column, Window window) {
+    ZoneId zone = manifest.timezone();
+    LocalDate from = LocalDate.ofInstant(window.from(), zone);
+    LocalDate to = LocalDate.ofInstant(window.to(), zone);
+    if (!window.equals(
+        new Window(from.atStartOfDay(zone).toInstant(), to.atStartOfDay(zone).toInstant()))) {
+      problems.add(
+          Failure.inColumn(
+              ErrorCode.REQUEST_INVALID,
+              column.name(),
+              "window.column '"
+                  + column.name()
+                  + "' holds dates, so both bounds must be midnights in "
+                  + zone
+                  + ", and those of "
+                  + window
+                  + " are not. Give --from and --to as dates, or step by days with window: {every:"
+                  + " 1d}."));
+      return null;
+    }
+    if (column.wire().kind() == WireType.Kind.TIMESTAMP) {
+      notes.add(
+          "Column '"
+              + column.name()
+              + "' is a timestamp that goes into a date, so each value must be a UTC midnight, and"
+              + " the window covers the UTC dates from "
+              + from
+              + " to before "
+              + to
+              + ".");
+    }
+    return new Scope(
+        index,
+        from.atStartOfDay(ZoneOffset.UTC).toInstant(),
+        to.atStartOfDay(ZoneOffset.UTC).toInstant());
+  }
+}

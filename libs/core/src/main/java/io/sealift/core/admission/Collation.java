@@ -1,0 +1,65 @@
+package io.sealift.core.admission;
+
+import java.text.Normalizer;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/**
+ * Says which names a SQL Server database takes for the same, going by its collation's name. Rules
+ * of single languages, other than the Turkish i, are left to the server.
+ */
+final class Collation {
+  private static final Pattern WIDTH_FORMS = Pattern.compile("[\\u3000\\uff00-\\uffef]+");
+  private static final Pattern ACCENTS = Pattern.compile("[\\u0300-\\u036f\\u3099\\u309a]");
+  private static final int KATAKANA_TO_HIRAGANA = 0x3041 - 0x30a1;
+
+  private final List<String> parts;
+
+  Collation(String name) {
+    parts = List.of(name.toUpperCase(Locale.ROOT).split("_"));
+  }
+
+  /** Equal for two names exactly when they are the same name. */
+  String key(String name) {
+    String key = name;
+    if (!has("BIN", "BIN2")) {
+      if (!has("WS")) {
+        key =
+            WIDTH_FORMS
+                .matcher(key)
+                .replaceAll(
+                    forms ->
+                        Matcher.quoteReplacement(
+                            Normalizer.normalize(forms.group(), Normalizer.Form.NFKC)));
+      }
+      if (!has("CS")) {
+        Locale language =
+            has("TURKISH", "AZERI", "CP1254") ? Locale.forLanguageTag("tr") : Locale.ROOT;
+        key = key.toLowerCase(language).replace('ς', 'σ');
+      }
+      key = Normalizer.normalize(key, Normalizer.Form.NFD);
+      if (has("AI")) {
+        key = ACCENTS.matcher(key).replaceAll("");
+      }
+      if (!has("KS")) {
+        key = hiragana(key);
+      }
+    }
+    return key.replaceFirst(" +\\z", "");
+  }
+
+  private boolean has(String... options) {
+    return Stream.of(options).anyMatch(parts::contains);
+  }
+
+  private static String hiragana(String text) {
+    StringBuilder folded = new StringBuilder();
+    text.codePoints()
+        .forEach(
+            c -> folded.appendCodePoint(c >= 0x30a1 && c <= 0x30f6 ? c + KATAKANA_TO_HIRAGANA : c));
+    return folded.toString();
+  }
+}

@@ -1,0 +1,86 @@
+package io.sealift.core.manifest;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import org.snakeyaml.engine.v2.nodes.MappingNode;
+import org.snakeyaml.engine.v2.nodes.Node;
+import org.snakeyaml.engine.v2.nodes.ScalarNode;
+import org.snakeyaml.engine.v2.nodes.SequenceNode;
+import org.snakeyaml.engine.v2.nodes.Tag;
+
+/**
+ * What stands after one key. Each reading reports what is wrong and then returns nothing, so that
+ * one pass finds every problem.
+ *
+ * @param path the keys that lead here, joined by dots
+ */
+record Value(String path, int line, Node node, Problems problems) {
+  private static final Set<String> NULLS = Set.of("~", "null", "Null", "NULL");
+
+  static boolean isBlank(Node node) {
+    return node instanceof ScalarNode scalar && scalar.isPlain() && scalar.getValue().isEmpty();
+  }
+
+  void refuse(String predicate) {
+    problems.add(line, path + " " + predicate);
+  }
+
+  <T> Optional<T> as(Function<String, T> parser) {
+    if (node instanceof ScalarNode scalar
+        && scalar.isPlain()
+        && NULLS.contains(scalar.getValue())) {
+      refuse("is null in YAML. Remove the key, or put the word in quotes if you mean it as text.");
+      return Optional.empty();
+    }
+    return text(parser);
+  }
+
+  /** A list, or one item that stands for a list of one. */
+  <T> List<T> asList(Function<String, T> parser) {
+    if (node instanceof SequenceNode) {
+      return items().stream().flatMap(item -> item.text(parser).stream()).distinct().toList();
+    }
+    if (isBlank(node)) {
+      return List.of();
+    }
+    if (node instanceof ScalarNode scalar && scalar.isPlain() && scalar.getValue().contains(",")) {
+      refuse("needs brackets around a list, as in [a, b]. Quote a name that holds a comma.");
+      return List.of();
+    }
+    return as(parser).stream().toList();
+  }
+
+  /** The members of a list; none for anything else. */
+  List<Value> items() {
+    return node instanceof SequenceNode list
+        ? list.getValue().stream()
+            .map(item -> new Value(path, Problems.line(item), item, problems))
+            .toList()
+        : List.of();
+  }
+
+  /** Reads a scalar as it was typed, even if YAML would take it for null, a number or a flag. */
+  <T> Optional<T> text(Function<String, T> parser) {
+    if (!(node instanceof ScalarNode scalar)) {
+      refuse(
+          node instanceof MappingNode
+              ? "takes no keys of its own. Check the indentation, and quote text that holds ': '."
+              : "takes one value, not a list. Put single quotes around a value in brackets.");
+    } else if (!node.getTag().getValue().startsWith(Tag.PREFIX)) {
+      refuse("begins with '!', which YAML reads as a tag. Put the value in quotes.");
+    } else if (scalar.getValue().isBlank()) {
+      refuse("has no value. Give one, or remove it.");
+    } else {
+      try {
+        return Optional.of(parser.apply(scalar.getValue()));
+      } catch (BadValueException e) {
+        refuse(requireNonNull(e.getMessage()));
+      }
+    }
+    return Optional.empty();
+  }
+}

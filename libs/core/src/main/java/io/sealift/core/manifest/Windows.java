@@ -1,0 +1,161 @@
+package io.sealift.core.manifest;
+
+import io.sealift.core.failure.ErrorCode;
+import io.sealift.core.failure.SealiftException;
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Turns the bounds of a request into its window. */
+public final class Windows {
+  private static final Pattern BOUND =
+      Pattern.compile(
+          "(\\d{4}-\\d\\d-\\d\\d)"
+              + "(?:[T ](\\d\\d:\\d\\d(?::\\d\\d)?)(?:(?<=:\\d\\d:\\d\\d)[.,](\\d+))?"
+              + " ?(Z|UTC|[+-]\\d\\d(?::?\\d\\d)?)?)?");
+  private static final int FRACTION_DIGITS = 7;
+
+  private Windows() {}
+
+  /**
+   * Returns null for a full refresh. With no bounds, the window is the last step of {@code
+   * window.every} that is complete at {@code now}.
+   *
+   * @throws SealiftException with {@code REQUEST_INVALID}
+   */
+  public static @Nullable Window resolve(
+      Manifest manifest, @Nullable String from, @Nullable String to, Instant now) {
+    Manifest.WindowOptions options = manifest.window();
+    if (manifest.mode() == Mode.FULL_REFRESH || options == null) {
+      if (from != null || to != null) {
+        throw invalid(
+            "Transfer '"
+                + manifest.name()
+                + "' is a full refresh, which replaces the whole table."
+                + " Leave out --from and --to, or set mode: window in its manifest.");
+      }
+      return null;
+    }
+    if (from == null && to == null) {
+      Manifest.Step every = options.every();
+      if (every == null) {
+        throw invalid(
+            "Transfer '"
+                + manifest.name()
+                + "' replaces a window. Give --from and --to, or set"
+                + " window.every in its manifest to replace the last complete step.");
+      }
+      return Steps.lastComplete(every, manifest.timezone(), now);
+    }
+    if (from == null || to == null) {
+      throw invalid(
+          "A window needs both --from and --to, and "
+              + (from == null ? "--from" : "--to")
+              + " is missing.");
+    }
+    Window window =
+        new Window(
+            bound("--from", from, manifest.timezone()), bound("--to", to, manifest.timezone()));
+    if (!window.from().isBefore(window.to())) {
+      throw invalid(
+          "--from must be before --to, but the window is "
+              + window
+              + ". It ends just before --to, so one day is --from 2024-03-01 --to 2024-03-02.");
+    }
+    return window;
+  }
+
+  private static Instant bound(String option, String text, ZoneId zone) {
+    Matcher parts = BOUND.matcher(text.strip().toUpperCase(Locale.ROOT));
+    if (!parts.matches()) {
+      throw invalid(
+          option
+              + " must be a date or an ISO time in the years 0001 to 9999, such as 2024-03-01,"
+              + " 2024-03-01T06:30 or 2024-03-01T06:30:00+01:00.");
+    }
+    String subject = option + " " + parts.group();
+    Instant instant;
+    try {
+      LocalDate date = LocalDate.parse(parts.group(1));
+      if (parts.group(2) == null) {
+        instant = startOf(subject, date, zone);
+      } else {
+        LocalDateTime local =
+            date.atTime(LocalTime.parse(parts.group(2)).plusNanos(nanos(subject, parts.group(3))));
+        String offset = parts.group(4);
+        instant =
+            local.toInstant(
+                offset == null
+                    ? onlyOffset(subject, local, zone)
+                    : ZoneOffset.of(offset.replace("UTC", "Z")));
+      }
+    } catch (DateTimeException e) {
+      throw invalid(subject + " is not a real date and time. The order is year, month, day.");
+    }
+    for (ZoneId view : List.of(zone, ZoneOffset.UTC)) {
+      int year = instant.atZone(view).getYear();
+      if (year < 1 || year > 9999) {
+        throw invalid(
+            subject + " must lie in the years 0001 to 9999, in UTC as well as in " + zone + ".");
+      }
+    }
+    return instant;
+  }
+
+  /** A day begins at its first instant, even where the clocks skip or repeat its midnight. */
+  private static Instant startOf(String subject, LocalDate date, ZoneId zone) {
+    ZonedDateTime start = date.atStartOfDay(zone);
+    if (!start.toLocalDate().equals(date)) {
+      throw invalid(subject + " does not exist in " + zone + ", whose calendar skipped that day.");
+    }
+    return start.toInstant();
+  }
+
+  private static long nanos(String subject, @Nullable String fraction) {
+    String digits = (fraction == null ? "" : fraction) + "0".repeat(FRACTION_DIGITS);
+    if (digits.chars().skip(FRACTION_DIGITS).anyMatch(digit -> digit != '0')) {
+      throw invalid(
+          subject
+              + " is finer than 100 ns, SQL Server's finest. Give at most 7 digits after the"
+              + " point.");
+    }
+    return Long.parseLong(digits.substring(0, FRACTION_DIGITS)) * 100;
+  }
+
+  private static ZoneOffset onlyOffset(String subject, LocalDateTime local, ZoneId zone) {
+    List<ZoneOffset> offsets = zone.getRules().getValidOffsets(local);
+    if (offsets.isEmpty()) {
+      throw invalid(
+          subject
+              + " does not exist in "
+              + zone
+              + ", where the clocks skip it. Give another time, or add an offset.");
+    }
+    if (offsets.size() > 1) {
+      throw invalid(
+          subject
+              + " happens twice in "
+              + zone
+              + ". Add the offset "
+              + offsets.get(0)
+              + " for the first or "
+              + offsets.get(1)
+              + " for the second.");
+    }
+    return offsets.get(0);
+  }
+
+  private static SealiftException invalid(String message) {
+    return new SealiftException(ErrorCode.REQUEST_INVALID, message);
+  }
+}

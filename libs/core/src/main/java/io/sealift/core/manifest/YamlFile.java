@@ -1,0 +1,128 @@
+package io.sealift.core.manifest;
+
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.StringWriter;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Pattern;
+import org.snakeyaml.engine.v2.api.LoadSettings;
+import org.snakeyaml.engine.v2.api.YamlUnicodeReader;
+import org.snakeyaml.engine.v2.api.lowlevel.Compose;
+import org.snakeyaml.engine.v2.exceptions.Mark;
+import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
+import org.snakeyaml.engine.v2.exceptions.ReaderException;
+import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
+import org.snakeyaml.engine.v2.nodes.MappingNode;
+import org.snakeyaml.engine.v2.nodes.Node;
+import org.snakeyaml.engine.v2.schema.FailsafeSchema;
+
+/** Turns a file into one YAML mapping whose scalars are all still text. */
+final class YamlFile {
+  static final int MAX_BYTES = 1 << 20;
+  private static final Pattern OPENS_WITH_A_QUOTE = Pattern.compile("\\s*\\w+:\\s+[\\[`\"'].*");
+
+  private YamlFile() {}
+
+  static MappingNode read(Path file, Problems problems) {
+    List<Node> documents = documents(text(file, problems), problems);
+    if (documents.isEmpty()) {
+      throw problems.unreadable("The file is empty. A manifest needs source, target and mode.");
+    }
+    if (documents.size() > 1) {
+      problems.add(
+          Problems.line(documents.get(1)),
+          "A second YAML document starts here. Give each transfer a file of its own.");
+    }
+    if (documents.get(0) instanceof MappingNode root) {
+      return root;
+    }
+    problems.add(
+        Problems.line(documents.get(0)),
+        "This is not a manifest, which is a YAML mapping with the keys source, target and mode.");
+    throw problems.exception();
+  }
+
+  private static String text(Path file, Problems problems) {
+    if (Files.isDirectory(file)) {
+      throw problems.unreadable("This is a directory. Name a manifest file.");
+    }
+    try (InputStream in = Files.newInputStream(file)) {
+      byte[] bytes = in.readNBytes(MAX_BYTES + 1);
+      if (bytes.length > MAX_BYTES) {
+        throw problems.unreadable("The file is larger than 1 MiB, the most for a manifest.");
+      }
+      StringWriter text = new StringWriter();
+      new YamlUnicodeReader(new ByteArrayInputStream(bytes)).transferTo(text);
+      return text.toString();
+    } catch (NoSuchFileException e) {
+      throw problems.unreadable("There is no such file.");
+    } catch (AccessDeniedException e) {
+      throw problems.unreadable("This user has no permission to read the file.");
+    } catch (CharacterCodingException e) {
+      throw problems.unreadable("The file is not UTF-8 text. Save it with the encoding UTF-8.");
+    } catch (IOException e) {
+      throw problems.unreadable("The file cannot be read: " + e.getMessage());
+    }
+  }
+
+  private static List<Node> documents(String text, Problems problems) {
+    // One buffer for the whole text, so that no surrogate pair straddles two.
+    LoadSettings settings =
+        LoadSettings.builder()
+            .setSchema(new FailsafeSchema())
+            .setBufferSize(text.length() + 1)
+            .build();
+    try {
+      List<Node> documents = new ArrayList<>();
+      for (Node document : new Compose(settings).composeAllFromString(text)) {
+        if (!Value.isBlank(document)) {
+          documents.add(document);
+        }
+      }
+      return documents;
+    } catch (MarkedYamlEngineException e) {
+      syntaxError(e, text, problems);
+    } catch (ReaderException e) {
+      int line = 1 + (int) text.codePoints().limit(e.getPosition()).filter(c -> c == '\n').count();
+      problems.add(
+          line,
+          String.format(
+              Locale.ROOT,
+              "YAML does not allow the character U+%04X. Remove it, and save the file as UTF-8.",
+              e.getCodePoint()));
+    } catch (YamlEngineException e) {
+      throw problems.unreadable("This is not valid YAML: " + e.getMessage());
+    } catch (StackOverflowError e) {
+      throw problems.unreadable("The YAML is nested too deeply to be a manifest.");
+    }
+    throw problems.exception();
+  }
+
+  /** The library's own message quotes the line, which may hold something private. */
+  private static void syntaxError(MarkedYamlEngineException error, String text, Problems problems) {
+    int line = error.getProblemMark().map(Mark::getLine).orElse(0) + 1;
+    int start = error.getContextMark().map(mark -> mark.getLine() + 1).orElse(line);
+    String message = "This is not valid YAML: " + error.getProblem();
+    if (start != line) {
+      message += ", " + error.getContext() + " that starts on line " + start;
+    }
+    String written = text.lines().skip(line - 1L).findFirst().orElse("");
+    String remedy = " Check the indentation, and quote a value that holds ': ' or ' #'.";
+    if (written.contains("\t")) {
+      remedy = " Use spaces in place of tabs.";
+    } else if (OPENS_WITH_A_QUOTE.matcher(written).matches()) {
+      remedy =
+          " If a name or SQL begins with a bracket, backtick or quote, put the whole value in"
+              + " single quotes, as in table: '[dbo].[my.table]'.";
+    }
+    problems.add(line, message + "." + remedy);
+  }
+}
