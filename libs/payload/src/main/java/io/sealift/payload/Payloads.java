@@ -1,0 +1,143 @@
+package io.sealift.payload;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import io.sealift.core.chunk.Draft;
+import io.sealift.core.chunk.Rows;
+import io.sealift.core.chunk.SealedChunk;
+import io.sealift.core.chunk.StoredFile;
+import io.sealift.core.contract.Contract;
+import io.sealift.core.contract.Scope;
+import io.sealift.core.digest.RowDigester;
+import io.sealift.core.failure.ErrorCode;
+import io.sealift.core.failure.SealiftException;
+import io.sealift.core.port.Cancellation;
+import io.sealift.core.port.PayloadStore;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.Arrays;
+
+/** What the sealer and the importer do with a chunk's file. */
+public final class Payloads {
+  private static final int ROWS_BETWEEN_CANCELLATION_CHECKS = 4096;
+  private static final String PRODUCER = producer();
+
+  private Payloads() {}
+
+  /** Checks the file and every value in it against the contract, and issues its descriptor. */
+  public static SealedChunk seal(
+      PayloadStore store, Contract contract, Draft draft, Cancellation cancellation) {
+    try (LoadedChunk chunk = LoadedChunk.load(store, contract, draft)) {
+      Cells[] columns = cells(contract, draft, chunk);
+      Conversion[] conversions = Conversion.of(contract, columns);
+      Scope scope = contract.scope();
+      RowDigester digester = new RowDigester();
+      for (int row = 0; row < draft.rows(); row++) {
+        if (row % ROWS_BETWEEN_CANCELLATION_CHECKS == 0) {
+          cancellation.check();
+        }
+        if (scope != null) {
+          checkScope(scope, columns[scope.column()], conversions[scope.column()], row);
+        }
+        digestRow(columns, conversions, row, digester);
+      }
+      return new SealedChunk(
+          draft,
+          Contract.WIRE_NAME,
+          Contract.TYPE_PROFILE,
+          contract.digest(),
+          WireSchema.digest(contract),
+          digester.digest(),
+          Arrays.stream(conversions).map(Conversion::longest).toList(),
+          PRODUCER);
+    }
+  }
+
+  /** The chunk's values, once the file and the descriptor have proved to be the contract's. */
+  public static Rows open(PayloadStore store, Contract contract, SealedChunk sealed) {
+    Draft draft = sealed.draft();
+    if (!sealed.wireName().equals(Contract.WIRE_NAME)
+        || sealed.typeProfile() != Contract.TYPE_PROFILE) {
+      throw new SealiftException(
+          ErrorCode.FORMAT_UNSUPPORTED,
+          ("The payload %s is %s with type profile %s, and this version reads %s with profile %s."
+                  + " Run the same version of all services.")
+              .formatted(
+                  draft.file().key(),
+                  sealed.wireName(),
+                  sealed.typeProfile(),
+                  Contract.WIRE_NAME,
+                  Contract.TYPE_PROFILE));
+    }
+    if (!sealed.contractDigest().equals(contract.digest())
+        || !sealed.arrowSchemaDigest().equals(WireSchema.digest(contract))
+        || sealed.digest().rows() != draft.rows()) {
+      throw LoadedChunk.corrupt(draft.file(), "has a descriptor that does not fit this run");
+    }
+    LoadedChunk chunk = LoadedChunk.load(store, contract, draft);
+    try {
+      Cells[] columns = cells(contract, draft, chunk);
+      return new ChunkRows(chunk, draft.rows(), columns, Conversion.of(contract, columns));
+    } catch (RuntimeException failure) {
+      chunk.close();
+      throw failure;
+    }
+  }
+
+  /** Checks that the file still has its size and hash. */
+  public static void verify(PayloadStore store, StoredFile file) {
+    LoadedChunk.read(store, file, piece -> {});
+  }
+
+  private static Cells[] cells(Contract contract, Draft draft, LoadedChunk chunk) {
+    Cells[] columns = new Cells[contract.columns().size()];
+    Arrays.setAll(
+        columns, i -> new Cells(contract.columns().get(i), chunk.vector(i), draft.firstRow()));
+    return columns;
+  }
+
+  private static void digestRow(
+      Cells[] columns, Conversion[] conversions, int row, RowDigester digester) {
+    for (int i = 0; i < columns.length; i++) {
+      Cells cells = columns[i];
+      if (!cells.vector().isNull(row)) {
+        conversions[i].digest(row, digester);
+      } else if (cells.column().nullable()) {
+        digester.nullCell();
+      } else {
+        throw cells.refuse(
+            row,
+            ErrorCode.VALUE_NULL,
+            "is NULL, which the target column does not take. Let it take NULL, supply a value with"
+                + " `expression` (ifNull), or leave the row out with `where`.");
+      }
+    }
+    digester.endRow();
+  }
+
+  /** A row outside the window would be added again by every run, and never replaced. */
+  private static void checkScope(Scope scope, Cells cells, Conversion conversion, int row) {
+    TemporalConversion time = (TemporalConversion) conversion;
+    if (cells.vector().isNull(row)
+        || time.isBefore(row, scope.from())
+        || !time.isBefore(row, scope.to())) {
+      throw cells.refuse(
+          row,
+          ErrorCode.SOURCE_FAILED,
+          "is outside the window that the source was asked for. The column, and its `expression`"
+              + " if it has one, must give the same value each time it is read.");
+    }
+  }
+
+  private static String producer() {
+    try (InputStream text = requireNonNull(Payloads.class.getResourceAsStream("producer.txt"))) {
+      return new String(text.readAllBytes(), UTF_8).strip()
+          + ", java "
+          + Runtime.version().feature();
+    } catch (IOException failure) {
+      throw new UncheckedIOException(failure);
+    }
+  }
+}

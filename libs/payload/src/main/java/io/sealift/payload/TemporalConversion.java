@@ -1,0 +1,113 @@
+package io.sealift.payload;
+
+import io.sealift.core.contract.SqlType;
+import io.sealift.core.contract.WireType;
+import io.sealift.core.digest.RowDigester;
+import java.math.BigInteger;
+import java.time.Instant;
+import java.time.LocalDate;
+
+/** Dates, instants and times of day, through a UTC day and the nanoseconds since its midnight. */
+final class TemporalConversion implements Conversion {
+  private static final long SECONDS_PER_DAY = 86_400;
+  private static final long NANOS_PER_SECOND = 1_000_000_000;
+  private static final long NANOS_PER_TICK = 100;
+  private static final LocalDate FIRST_DAY = LocalDate.of(1, 1, 1);
+  private static final LocalDate LAST_DAY = LocalDate.of(9999, 12, 31);
+
+  /** The days that a type holds, and the nanoseconds between two of its values. */
+  private record Range(long firstDay, long lastDay, long step) {
+    Range(LocalDate first, LocalDate last, long step) {
+      this(first.toEpochDay(), last.toEpochDay(), step);
+    }
+
+    static Range of(SqlType type) {
+      return switch (type.kind()) {
+        case DATE -> new Range(FIRST_DAY, LAST_DAY, SECONDS_PER_DAY * NANOS_PER_SECOND);
+        // A time is an instant of day 0.
+        case TIME -> new Range(0, 0, nanosPerUnit(type.scale()));
+        case SMALLDATETIME ->
+            new Range(LocalDate.of(1900, 1, 1), LocalDate.of(2079, 6, 6), 60 * NANOS_PER_SECOND);
+        // It counts in 300ths of a second, of which only whole 100ths are decimal fractions.
+        case DATETIME -> new Range(LocalDate.of(1753, 1, 1), LAST_DAY, nanosPerUnit(2));
+        case DATETIME2, DATETIMEOFFSET ->
+            new Range(FIRST_DAY, LAST_DAY, nanosPerUnit(type.scale()));
+        default -> throw new IllegalArgumentException("Not a temporal type: " + type);
+      };
+    }
+  }
+
+  private final Cells cells;
+  private final WireVector vector;
+  private final SqlType.Family family;
+  private final Range range;
+  private final long nanosPerUnit;
+  private final long unitsPerDay;
+
+  private int converted = -1;
+  private long day;
+  private long nanos;
+
+  TemporalConversion(Cells cells) {
+    this.cells = cells;
+    vector = cells.vector();
+    family = cells.type().family();
+    range = Range.of(cells.type());
+    nanosPerUnit =
+        cells.wire().kind() == WireType.Kind.DATE
+            ? SECONDS_PER_DAY * NANOS_PER_SECOND
+            : nanosPerUnit(cells.wire().scale());
+    unitsPerDay = SECONDS_PER_DAY * NANOS_PER_SECOND / nanosPerUnit;
+  }
+
+  private static long nanosPerUnit(int scale) {
+    return BigInteger.TEN.pow(9 - scale).longValueExact();
+  }
+
+  @Override
+  public void digest(int row, RowDigester digester) {
+    if (family == SqlType.Family.DATETIME) {
+      digester.dateTime(epochDay(row), ticks(row));
+    } else if (family == SqlType.Family.DATE) {
+      digester.date(epochDay(row));
+    } else {
+      digester.time(ticks(row));
+    }
+  }
+
+  int epochDay(int row) {
+    convert(row);
+    return (int) day;
+  }
+
+  long ticks(int row) {
+    convert(row);
+    return nanos / NANOS_PER_TICK;
+  }
+
+  boolean isBefore(int row, Instant bound) {
+    convert(row);
+    long second = day * SECONDS_PER_DAY + nanos / NANOS_PER_SECOND;
+    return second == bound.getEpochSecond()
+        ? nanos % NANOS_PER_SECOND < bound.getNano()
+        : second < bound.getEpochSecond();
+  }
+
+  private void convert(int row) {
+    if (row == converted) {
+      return;
+    }
+    long units = vector.signed(row);
+    long wholeDays = Math.floorDiv(units, unitsPerDay);
+    if (wholeDays < range.firstDay() || wholeDays > range.lastDay()) {
+      throw cells.outOfRange(row);
+    }
+    long sinceMidnight = (units - wholeDays * unitsPerDay) * nanosPerUnit;
+    if (sinceMidnight % range.step() != 0) {
+      throw cells.wouldRound(row);
+    }
+    day = wholeDays;
+    nanos = sinceMidnight;
+    converted = row;
+  }
+}
