@@ -17,7 +17,7 @@ final class Loopback {
   private Loopback() {}
 
   static int freePort() throws IOException {
-    try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getByName(HOST))) {
+    try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getAllByName(HOST)[0])) {
       return socket.getLocalPort();
     }
   }

@@ -1,0 +1,162 @@
+package io.sealift.sandbox;
+
+import static java.nio.file.StandardOpenOption.READ;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.PrintStream;
+import java.nio.channels.FileChannel;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import kafka.server.KafkaConfig;
+import kafka.server.KafkaRaftServer;
+import org.apache.kafka.common.Uuid;
+import org.apache.kafka.common.utils.Time;
+import org.apache.kafka.metadata.storage.Formatter;
+
+/**
+ * The real Kafka broker, with its controller, inside this JVM. Its topics outlive it: starting on
+ * the same directory again, after a stop or a crash, serves them on new ports.
+ */
+public final class KafkaBroker implements AutoCloseable {
+  /** There is no replica, so only the disk can keep a message through a power cut. */
+  enum Durability {
+    FLUSH_EVERY_MESSAGE,
+    LEAVE_TO_OPERATING_SYSTEM
+  }
+
+  private final KafkaRaftServer server;
+  private final String bootstrapServers;
+  private final Runnable release;
+
+  private KafkaBroker(KafkaRaftServer server, String bootstrapServers, Runnable release) {
+    this.server = server;
+    this.bootstrapServers = bootstrapServers;
+    this.release = release;
+  }
+
+  /** Starts a durable broker on whatever {@code directory} holds. */
+  public static KafkaBroker start(Path directory) {
+    return start(directory, Durability.FLUSH_EVERY_MESSAGE);
+  }
+
+  /** For tests: an empty broker under {@code directory} that never flushes and leaves no files. */
+  public static KafkaBroker startThrowAway(Path directory) {
+    try {
+      Path home = Directories.createPrivate(directory, "kafka-");
+      KafkaBroker broker = start(home, Durability.LEAVE_TO_OPERATING_SYSTEM);
+      return new KafkaBroker(
+          broker.server,
+          broker.bootstrapServers,
+          () -> {
+            broker.release.run();
+            Directories.delete(home);
+          });
+    } catch (IOException failure) {
+      throw cannotStart(directory, failure);
+    }
+  }
+
+  private static KafkaBroker start(Path directory, Durability durability) {
+    try {
+      Path home = Files.createDirectories(directory).toRealPath();
+      if (home.toString().contains(",")) {
+        throw new SandboxException(
+            "Kafka cannot use a directory with a comma in its path: " + home);
+      }
+      DirectoryLock lock = DirectoryLock.take(home);
+      try {
+        Path data = home.resolve("data");
+        if (!Files.isDirectory(data)) {
+          format(home, data);
+        }
+        return Loopback.retryIfPortTaken(() -> launch(data, durability, lock));
+      } catch (IOException | RuntimeException failure) {
+        lock.close();
+        throw failure;
+      }
+    } catch (IOException failure) {
+      throw cannotStart(directory, failure);
+    }
+  }
+
+  public String bootstrapServers() {
+    return bootstrapServers;
+  }
+
+  @Override
+  public void close() {
+    try {
+      server.shutdown();
+      server.awaitShutdown();
+    } finally {
+      release.run();
+    }
+  }
+
+  /** The data directory appears by one rename, so a crash cannot leave it half formatted. */
+  private static void format(Path home, Path data) throws IOException {
+    Path draft = home.resolve("formatting");
+    Directories.delete(draft);
+    try {
+      new Formatter()
+          .setPrintStream(
+              new PrintStream(OutputStream.nullOutputStream(), false, StandardCharsets.UTF_8))
+          .setNodeId(KafkaSettings.NODE_ID)
+          .setClusterId(Uuid.randomUuid().toString())
+          .setControllerListenerName(KafkaSettings.CONTROLLER)
+          .addDirectory(draft.toString())
+          .setMetadataLogDirectory(draft.toString())
+          .run();
+    } catch (Exception failure) {
+      throw cannotStart(home, failure);
+    }
+    for (Path file : Directories.list(draft)) {
+      flush(file);
+    }
+    flush(draft);
+    Files.move(draft, data, StandardCopyOption.ATOMIC_MOVE);
+    flush(home);
+    flush(home.resolve(".."));
+  }
+
+  private static void flush(Path path) throws IOException {
+    try (FileChannel channel = FileChannel.open(path, READ)) {
+      channel.force(true);
+    }
+  }
+
+  private static KafkaBroker launch(Path data, Durability durability, DirectoryLock lock)
+      throws IOException {
+    int port = Loopback.freePort();
+    int controllerPort = Loopback.freePort();
+    while (controllerPort == port) {
+      controllerPort = Loopback.freePort();
+    }
+    KafkaConfig configuration =
+        new KafkaConfig(KafkaSettings.of(data, port, controllerPort, durability), false);
+    try {
+      KafkaRaftServer server = new KafkaRaftServer(configuration, Time.SYSTEM);
+      try {
+        server.startup();
+      } catch (Exception failure) {
+        server.shutdown();
+        throw failure;
+      }
+      return new KafkaBroker(server, Loopback.HOST + ":" + port, lock::close);
+    } catch (Exception failure) {
+      // Scala code throws checked exceptions without declaring them.
+      throw cannotStart(data, failure);
+    }
+  }
+
+  private static SandboxException cannotStart(Path directory, Exception failure) {
+    Throwable cause = failure;
+    for (Throwable next = failure; next != null; next = next.getCause()) {
+      cause = next;
+    }
+    return new SandboxException("Cannot start Kafka in " + directory + ": " + cause, failure);
+  }
+}

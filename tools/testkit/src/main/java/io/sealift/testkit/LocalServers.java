@@ -1,0 +1,23 @@
+package io.sealift.testkit;
+
+import io.sealift.sandbox.ClickHouseServer;
+import io.sealift.sandbox.Endpoint;
+import io.sealift.sandbox.KafkaBroker;
+import java.nio.file.Path;
+
+/** The sandbox's servers, with their files in the temporary directory. */
+final class LocalServers {
+  private static final Path TEMPORARY = Path.of(System.getProperty("java.io.tmpdir"));
+
+  private LocalServers() {}
+
+  static Running<Endpoint> clickHouse() {
+    ClickHouseServer server = ClickHouseServer.start(TEMPORARY);
+    return new Running<>(server.endpoint(), "local ClickHouse " + server.version(), server::close);
+  }
+
+  static Running<String> kafka() {
+    KafkaBroker broker = KafkaBroker.startThrowAway(TEMPORARY);
+    return new Running<>(broker.bootstrapServers(), "the broker inside this JVM", broker::close);
+  }
+}
