@@ -1,6 +1,7 @@
 package io.sealift.core.manifest;
 
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -42,6 +43,10 @@ enum Keys {
     if ((this == TOP && key.equals("schedule")) || (this == WINDOW && key.equals("replace_last"))) {
       return "cannot be used: this release has no schedules. Remove it, and start runs from your"
           + " own scheduler.";
+    }
+    Optional<String> lookalike = Lookalikes.in(key);
+    if (lookalike.isPresent()) {
+      return "is not a known key: it holds " + lookalike.get() + ". Type the line again.";
     }
     if (CREDENTIALS.contains(key)) {
       return "does not belong in a manifest. Name a connection, and set"

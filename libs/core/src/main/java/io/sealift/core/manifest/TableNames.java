@@ -2,7 +2,8 @@ package io.sealift.core.manifest;
 
 /** Reads a table's name with the quoting of the server that holds it. */
 final class TableNames {
-  private static final String ANY_OPENING = "`\"[";
+  /** Outside quotes these are slips, which must not end up in the name of a created table. */
+  private static final String PUNCTUATION = "`\"'[]{},;";
 
   private final String text;
   private final String openings;
@@ -22,8 +23,8 @@ final class TableNames {
             text,
             "`\"",
             true,
-            "must be table or database.table. Put backticks around a part that holds a dot, as in"
-                + " web.`page.views`.")
+            "must be table or database.table. Put backticks around a part that holds punctuation,"
+                + " as in web.`page.views`.")
         .read();
   }
 
@@ -34,7 +35,7 @@ final class TableNames {
                 "[\"",
                 false,
                 "must be table or schema.table; the connection's URL names the database. Put"
-                    + " brackets around a part that holds a dot, as in dbo.[page.views].")
+                    + " brackets around a part that holds punctuation, as in dbo.[page.views].")
             .read();
     String schema = table.qualifier();
     if (Math.max(table.name().length(), schema == null ? 0 : schema.length())
@@ -84,7 +85,7 @@ final class TableNames {
     int end = dot < 0 ? text.length() : dot;
     String part = text.substring(position, end).strip();
     position = end;
-    if (part.chars().anyMatch(c -> ANY_OPENING.indexOf(c) >= 0 || c == ']')) {
+    if (part.chars().anyMatch(c -> PUNCTUATION.indexOf(c) >= 0)) {
       throw new BadValueException(expected);
     }
     return part;

@@ -74,6 +74,11 @@ record Value(String path, int line, Node node, Problems problems) {
       refuse("begins with '!', which YAML reads as a tag. Put the value in quotes.");
     } else if (scalar.getValue().isBlank()) {
       refuse("has no value. Give one, or remove it.");
+    } else if (scalar.isPlain() && Lookalikes.atEdges(scalar.getValue()).isPresent()) {
+      refuse(
+          "begins or ends with "
+              + Lookalikes.atEdges(scalar.getValue()).get()
+              + ". Type it again, or put the value in quotes if you mean it.");
     } else {
       try {
         return Optional.of(parser.apply(scalar.getValue()));

@@ -12,7 +12,9 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.snakeyaml.engine.v2.api.LoadSettings;
 import org.snakeyaml.engine.v2.api.YamlUnicodeReader;
 import org.snakeyaml.engine.v2.api.lowlevel.Compose;
@@ -115,8 +117,19 @@ final class YamlFile {
       message += ", " + error.getContext() + " that starts on line " + start;
     }
     String written = text.lines().skip(line - 1L).findFirst().orElse("");
+    // A line with no real space after its colon runs on, so the parser stops one line later.
+    Optional<String> lookalike =
+        Lookalikes.in(
+            text.lines()
+                .limit(line)
+                .skip(Math.max(0, Math.min(start, line - 1) - 1))
+                .collect(Collectors.joining()));
     String remedy = " Check the indentation, and quote a value that holds ': ' or ' #'.";
-    if (written.contains("\t")) {
+    if (lookalike.isPresent()) {
+      remedy = " This line or one above it holds " + lookalike.get() + ". Type it again.";
+    } else if (written.startsWith("```")) {
+      remedy = " Remove the Markdown fences (```) around the manifest.";
+    } else if (written.contains("\t")) {
       remedy = " Use spaces in place of tabs.";
     } else if (OPENS_WITH_A_QUOTE.matcher(written).matches()) {
       remedy =
