@@ -1,0 +1,129 @@
+package io.sealift.sqlserver;
+
+import io.sealift.core.chunk.Attempt;
+import io.sealift.core.chunk.Rows;
+import io.sealift.core.chunk.SealedChunk;
+import io.sealift.core.chunk.VerifiedChunk;
+import io.sealift.core.contract.Contract;
+import io.sealift.core.contract.Inspection;
+import io.sealift.core.manifest.Manifest;
+import io.sealift.core.port.Cancellation;
+import io.sealift.core.port.ConnectionSettings;
+import io.sealift.core.port.Target;
+import io.sealift.core.receipt.Receipt;
+import io.sealift.core.run.RunRequest;
+import io.sealift.sqlserver.catalog.Inspector;
+import io.sealift.sqlserver.catalog.Rights;
+import io.sealift.sqlserver.catalog.TargetTable;
+import io.sealift.sqlserver.ledger.Fence;
+import io.sealift.sqlserver.ledger.Ledger;
+import io.sealift.sqlserver.publication.Publication;
+import io.sealift.sqlserver.publication.TargetDefinition;
+import io.sealift.sqlserver.session.Server;
+import io.sealift.sqlserver.stage.Import;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/** A SQL Server database as a target. Thread-safe; it holds no connection between calls. */
+public final class SqlServerTarget implements Target {
+  public static final String DEFAULT_SCHEMA = "sealift";
+
+  /** How long dropping an attempt table waits for a reader. */
+  private static final Duration DROP_TIMEOUT = Duration.ofSeconds(5);
+
+  private final Server server;
+  private final Ledger ledger;
+
+  /**
+   * Makes no connection.
+   *
+   * @param schema Sealift's own, for attempts and receipts
+   */
+  public SqlServerTarget(ConnectionSettings settings, String schema) {
+    server = new Server(settings);
+    ledger = new Ledger(schema);
+  }
+
+  @Override
+  public Inspection inspect(Manifest manifest, String key) {
+    return server.briefSession(session -> new Inspector(ledger).inspect(session, manifest, key));
+  }
+
+  @Override
+  public void install() {
+    server.briefSession(ledger::install);
+  }
+
+  /** What {@link #install} runs, for a DBA to run instead. Needs no connection. */
+  public List<String> installStatements() {
+    return ledger.installStatements();
+  }
+
+  /**
+   * The grants that let {@code user} run this transfer once the install statements have run. It
+   * reads the catalog, because an existing target needs fewer rights than one to be created.
+   */
+  public List<String> grantStatements(Manifest manifest, String user) {
+    return server.briefSession(
+        session ->
+            new Rights(ledger, manifest, TargetTable.of(session, manifest.target().table()))
+                .grantStatements(user));
+  }
+
+  @Override
+  public List<String> targetDefinition(Contract contract) {
+    return new TargetDefinition(contract).statements();
+  }
+
+  @Override
+  public VerifiedChunk load(
+      Attempt attempt,
+      Contract contract,
+      SealedChunk chunk,
+      Supplier<Rows> rows,
+      Cancellation cancellation) {
+    return new Import(new Fence(ledger, attempt), contract, chunk, rows).run(server, cancellation);
+  }
+
+  @Override
+  public Receipt publish(
+      Attempt attempt,
+      RunRequest request,
+      Contract contract,
+      long sequence,
+      List<VerifiedChunk> chunks,
+      Cancellation cancellation) {
+    return new Publication(new Fence(ledger, attempt), request, contract, sequence, chunks)
+        .run(server, cancellation);
+  }
+
+  @Override
+  public Optional<Receipt> settle(Attempt attempt) {
+    return settleAll(List.of(attempt)).stream().findFirst();
+  }
+
+  @Override
+  public void discard(List<Attempt> attempts) {
+    if (!attempts.isEmpty()) {
+      settleAll(attempts);
+    }
+  }
+
+  private List<Receipt> settleAll(List<Attempt> attempts) {
+    return server.session(
+        DROP_TIMEOUT,
+        new Cancellation(),
+        session -> {
+          List<Receipt> receipts = new ArrayList<>();
+          for (Attempt attempt : attempts) {
+            session
+                .within(Server.BRIEF, new Fence(ledger, attempt)::settle)
+                .ifPresent(receipts::add);
+          }
+          return receipts;
+        });
+  }
+}

@@ -1,0 +1,157 @@
+package io.sealift.sqlserver.catalog;
+
+import io.sealift.core.failure.Failure;
+import io.sealift.core.manifest.TableName;
+import io.sealift.sqlserver.session.Batch;
+import io.sealift.sqlserver.session.Session;
+import io.sealift.sqlserver.session.Sql;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What decides whether, and how, the rows of an existing object can be replaced.
+ *
+ * @param oddity what it is instead of a plain table; null if it is one
+ * @param cascades the foreign keys through which a delete would change other rows
+ * @param truncateBar why the server would refuse TRUNCATE; null if it would not
+ */
+public record ExistingTable(
+    int objectId,
+    List<CatalogColumn> columns,
+    @Nullable String oddity,
+    List<String> cascades,
+    List<String> triggers,
+    List<String> insteadOfTriggers,
+    boolean rowSecurity,
+    @Nullable String truncateBar) {
+
+  private static final String ANY_POLICY = "SELECT 1 FROM sys.objects WHERE type = 'SP'";
+
+  private record Traits(@Nullable String oddity, @Nullable String truncateBar) {}
+
+  static ExistingTable of(Session session, TableName name, int objectId, String type)
+      throws SQLException {
+    List<CatalogColumn> columns = CatalogColumn.of(session, objectId);
+    if (!type.equals("U")) {
+      String oddity =
+          switch (type) {
+            case "V" -> "a view";
+            case "SN" -> "a synonym";
+            default -> "an object of type " + type;
+          };
+      return new ExistingTable(
+          objectId, columns, oddity, List.of(), List.of(), List.of(), false, null);
+    }
+    Traits traits = traits(session, objectId);
+    return new ExistingTable(
+        objectId,
+        columns,
+        columns.stream().anyMatch(CatalogColumn::internal) ? "a graph table" : traits.oddity(),
+        names(session, cascades(objectId)),
+        names(session, triggers(objectId, false)),
+        names(session, triggers(objectId, true)),
+        session.any(ANY_POLICY) && session.any(predicates(objectId)),
+        traits.truncateBar() != null
+            ? traits.truncateBar()
+            : dependantThatBarsTruncate(session, name, objectId, columns));
+  }
+
+  /**
+   * Adds guards that hold the table to this description. They count only once it is locked, for
+   * until then it can be altered.
+   */
+  public void guardAgainstChange(Batch batch, Failure changed) {
+    String count = "(SELECT COUNT(*) FROM sys.columns WHERE object_id = " + objectId;
+    String unchanged =
+        columns.stream().map(CatalogColumn::unchanged).collect(Collectors.joining(" OR "));
+    batch
+        .guard(count + ") <> " + columns.size(), changed)
+        .guard(count + " AND (" + unchanged + ")) <> " + columns.size(), changed)
+        .guard("EXISTS (" + cascades(objectId) + ")", changed)
+        .guard("EXISTS (" + triggers(objectId, true) + ")", changed);
+    if (triggers.isEmpty()) {
+      batch.guard("EXISTS (" + triggers(objectId, false) + ")", changed);
+    }
+    if (!rowSecurity) {
+      String guard = batch.guardStatement("EXISTS (" + predicates(objectId) + ")", changed);
+      batch.add("IF EXISTS (" + ANY_POLICY + ") " + guard);
+    }
+  }
+
+  private static Traits traits(Session session, int objectId) throws SQLException {
+    return session
+        .first(
+            "SELECT is_memory_optimized, is_filetable, is_external, temporal_type, is_replicated,"
+                + " is_merge_published, is_tracked_by_cdc FROM sys.tables WHERE object_id = "
+                + objectId,
+            row -> {
+              String oddity = null;
+              if (row.getBoolean("is_memory_optimized")) {
+                oddity = "a memory-optimized table";
+              } else if (row.getBoolean("is_filetable")) {
+                oddity = "a FileTable";
+              } else if (row.getBoolean("is_external")) {
+                oddity = "an external table";
+              } else if (row.getInt("temporal_type") == 1) {
+                oddity = "the history of a temporal table";
+              }
+              boolean followed =
+                  row.getBoolean("is_replicated")
+                      || row.getBoolean("is_merge_published")
+                      || row.getBoolean("is_tracked_by_cdc");
+              return new Traits(
+                  oddity, followed ? "replication or change data capture follows it" : null);
+            })
+        .orElse(new Traits("a system table", null));
+  }
+
+  private static @Nullable String dependantThatBarsTruncate(
+      Session session, TableName name, int objectId, List<CatalogColumn> columns)
+      throws SQLException {
+    if (columns.stream().anyMatch(CatalogColumn::generated)) {
+      return "it keeps a history of its rows";
+    }
+    if (session.any(inboundKeys(objectId) + " AND parent_object_id <> " + objectId)) {
+      return "a foreign key points at it";
+    }
+    String indexedViews =
+        "SELECT TOP 1 1 FROM sys.views v JOIN sys.indexes i ON i.object_id = v.object_id"
+            + " WHERE i.index_id = 1";
+    boolean inIndexedView =
+        session.any(indexedViews)
+            && session.any(
+                indexedViews
+                    + " AND v.object_id IN (SELECT referencing_id FROM"
+                    + " sys.dm_sql_referencing_entities("
+                    + Sql.text(Sql.name(name))
+                    + ", 'OBJECT'))");
+    return inIndexedView ? "an indexed view depends on it" : null;
+  }
+
+  private static String inboundKeys(int objectId) {
+    return "SELECT name FROM sys.foreign_keys WHERE referenced_object_id = " + objectId;
+  }
+
+  private static String cascades(int objectId) {
+    return inboundKeys(objectId) + " AND is_disabled = 0 AND delete_referential_action <> 0";
+  }
+
+  private static String triggers(int objectId, boolean insteadOf) {
+    return "SELECT name FROM sys.triggers WHERE parent_id = "
+        + objectId
+        + " AND is_disabled = 0 AND is_instead_of_trigger = "
+        + (insteadOf ? 1 : 0);
+  }
+
+  private static String predicates(int objectId) {
+    return "SELECT 1 FROM sys.security_predicates d JOIN sys.security_policies p"
+        + " ON p.object_id = d.object_id WHERE p.is_enabled = 1 AND d.target_object_id = "
+        + objectId;
+  }
+
+  private static List<String> names(Session session, String query) throws SQLException {
+    return session.list(query + " ORDER BY name", row -> row.getString(1));
+  }
+}

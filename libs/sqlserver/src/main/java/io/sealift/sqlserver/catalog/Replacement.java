@@ -1,0 +1,80 @@
+package io.sealift.sqlserver.catalog;
+
+import io.sealift.core.failure.ErrorCode;
+import io.sealift.core.failure.Failure;
+import io.sealift.core.manifest.Manifest;
+import io.sealift.core.manifest.Mode;
+import io.sealift.sqlserver.session.Session;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Judges whether a manifest may replace the rows of an existing table, and by which statement. */
+public record Replacement(Manifest manifest, TargetTable target, ExistingTable table) {
+  /** Every way in which replacing the rows would lose or change data, or could not work. */
+  public List<Failure> problems() {
+    if (table.oddity() != null) {
+      return List.of(problem("is " + table.oddity() + ". Name a plain table in target.table."));
+    }
+    Manifest.TargetOptions options = manifest.target();
+    List<Failure> problems = new ArrayList<>();
+    if (!table.cascades().isEmpty()) {
+      problems.add(
+          problem(
+              "is referenced by a foreign key that deletes or changes other rows when its own are"
+                  + " replaced: "
+                  + String.join(", ", table.cascades())
+                  + ". Make it ON DELETE NO ACTION, or deliver to another table."));
+    }
+    if (!table.insteadOfTriggers().isEmpty()) {
+      problems.add(
+          problem(
+              "has an INSTEAD OF trigger, so no receipt could vouch for its rows: "
+                  + String.join(", ", table.insteadOfTriggers())
+                  + ". Disable it, or deliver to another table."));
+    }
+    if (!table.triggers().isEmpty() && !options.allowTriggers()) {
+      problems.add(
+          problem(
+              "has a trigger, which can change the delivered rows or other tables: "
+                  + String.join(", ", table.triggers())
+                  + ". To accept that, add:\ntarget:\n  allow: [triggers]"));
+    }
+    if (table.rowSecurity() && !options.allowRowSecurity()) {
+      problems.add(
+          problem(
+              "has row-level security, so rows that Sealift cannot see would stay. To accept that,"
+                  + " add:\ntarget:\n  allow: [row_security]"));
+    }
+    if (options.replaceWith() == Manifest.ReplaceWith.TRUNCATE && table.truncateBar() != null) {
+      problems.add(
+          problem(
+              "cannot be truncated, because "
+                  + table.truncateBar()
+                  + ". Use:\ntarget:\n  replace_with: delete"));
+    }
+    return problems;
+  }
+
+  /**
+   * Left to itself, Sealift truncates only where nobody can tell the difference from a delete:
+   * TRUNCATE skips triggers and security predicates, and stops snapshot readers.
+   */
+  public boolean truncates(Session session) throws SQLException {
+    return manifest.mode() == Mode.FULL_REFRESH
+        && switch (manifest.target().replaceWith()) {
+          case DELETE -> false;
+          case TRUNCATE -> true;
+          case AUTO ->
+              table.truncateBar() == null
+                  && table.triggers().isEmpty()
+                  && !table.rowSecurity()
+                  && !target.database().versionsRows()
+                  && !Right.onTable("ALTER", target.name()).isMissing(session);
+        };
+  }
+
+  private Failure problem(String what) {
+    return Failure.of(ErrorCode.TARGET_INCOMPATIBLE, "The target " + target.name() + " " + what);
+  }
+}

@@ -1,0 +1,163 @@
+package io.sealift.sqlserver.ledger;
+
+import io.sealift.core.chunk.Attempt;
+import io.sealift.core.failure.ErrorCode;
+import io.sealift.core.failure.Failure;
+import io.sealift.core.failure.SealiftException;
+import io.sealift.core.manifest.TableName;
+import io.sealift.core.receipt.Receipt;
+import io.sealift.sqlserver.session.Batch;
+import io.sealift.sqlserver.session.Session;
+import io.sealift.sqlserver.session.Sql;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * One attempt's fence. A writer holds its lock for the whole transaction and looks for a retirement
+ * only once it has it; a settler retires the attempt under the same lock. So a write is either
+ * committed before the settlement or never.
+ */
+public record Fence(Ledger ledger, Attempt attempt) {
+  private static final Duration WAIT = Duration.ofSeconds(3);
+
+  /** A batch that starts a transaction in which the attempt may write. */
+  public Batch enter() {
+    Failure busy =
+        Failure.retryable(
+            ErrorCode.TARGET_BUSY,
+            "Another session holds the fence of attempt " + attempt.id() + ".");
+    Failure retired =
+        Failure.retryable(
+            ErrorCode.WORKER_LOST, "Attempt " + attempt.id() + " is retired and may not write.");
+    return lock(busy).guard("EXISTS (" + row() + " AND retired_at IS NOT NULL)", retired);
+  }
+
+  /** Adds the creation of the attempt's table to a batch that is inside the fence. */
+  public Batch createTable(Batch batch, List<String> columns) {
+    TableName table = ledger.attemptTable(attempt);
+    Failure used =
+        Failure.retryable(
+            ErrorCode.WORKER_LOST, "Attempt " + attempt.id() + " was started once already.");
+    return batch
+        .guard("EXISTS (" + row() + ")", used)
+        .add("CREATE TABLE " + Sql.name(table) + " (" + String.join(", ", columns) + ")")
+        .add(insertRow(Sql.text(table.name()), Sql.objectId(table)));
+  }
+
+  /** The object id of the attempt's table when it was created. */
+  public int recordedObjectId(Session session) throws SQLException {
+    String query = "SELECT table_object_id FROM " + ledger.attempts() + isThisAttempt();
+    return session.first(query, row -> row.getInt(1)).orElseThrow();
+  }
+
+  /** Returns the attempt's receipt, or else retires it and drops its table. */
+  public Optional<Receipt> settle(Session session) throws SQLException {
+    retire(session);
+    Optional<Receipt> receipt = new Receipts(ledger).ofAttempt(session, attempt);
+    if (receipt.isEmpty()) {
+      // A retirement that a crash undid would let the attempt write again.
+      session.flushLog();
+      dropTable(session);
+    }
+    return receipt;
+  }
+
+  /**
+   * Retires the attempt unless it has a receipt. It is one batch, so that a frozen settler never
+   * holds the fence.
+   */
+  private void retire(Session session) throws SQLException {
+    String unpublished = "NOT EXISTS (SELECT 1 FROM " + ledger.receipts() + isThisAttempt() + ")";
+    Failure unknown = outcomeUnknown("another session");
+    try {
+      session.execute(
+          lock(unknown)
+              .add(
+                  "IF "
+                      + unpublished
+                      + " AND NOT EXISTS ("
+                      + row()
+                      + ") "
+                      + insertRow("NULL", "NULL"))
+              .add(
+                  "IF "
+                      + unpublished
+                      + " UPDATE "
+                      + ledger.attempts()
+                      + " SET retired_at = SYSUTCDATETIME()"
+                      + isThisAttempt()
+                      + " AND retired_at IS NULL")
+              .commit());
+    } catch (SealiftException e) {
+      throw e.failure().equals(unknown) ? new SealiftException(outcomeUnknown(holder(session))) : e;
+    }
+  }
+
+  /** Apart from {@link #retire}, so that a reader of the table cannot hold up the retirement. */
+  private void dropTable(Session session) throws SQLException {
+    session.execute(
+        lock(outcomeUnknown("another session"))
+            .add("DROP TABLE IF EXISTS " + Sql.name(ledger.attemptTable(attempt)))
+            .commit());
+  }
+
+  /** The id comes first because the server's list of locks shows only 32 characters of a name. */
+  private String lockName() {
+    return attempt.id() + " sealift attempt";
+  }
+
+  private Batch lock(Failure refused) {
+    return Batch.begin()
+        .lock(lockName(), WAIT, refused)
+        .guard(
+            "EXISTS (SELECT 1 FROM %s WHERE version > %s)"
+                .formatted(ledger.format(), Ledger.FORMAT_VERSION),
+            ledger.newerFormat());
+  }
+
+  private String holder(Session session) {
+    String query =
+        "SELECT request_session_id FROM sys.dm_tran_locks WHERE resource_type = 'APPLICATION'"
+            + " AND request_status = 'GRANT' AND resource_database_id = DB_ID()"
+            + " AND resource_description LIKE "
+            + Sql.text("%" + attempt.id() + "%");
+    try {
+      return session.first(query, row -> "session " + row.getInt(1)).orElse("another session");
+    } catch (SQLException e) {
+      return "another session (with VIEW SERVER STATE, Sealift could say which)";
+    }
+  }
+
+  private Failure outcomeUnknown(String holder) {
+    return Failure.retryable(
+        ErrorCode.OUTCOME_UNKNOWN,
+        "In SQL Server, "
+            + holder
+            + " holds the application lock '"
+            + lockName()
+            + "', so that attempt may still commit. It is settled once the session finishes or is"
+            + " ended with KILL.");
+  }
+
+  private String insertRow(String tableName, String objectId) {
+    return ("INSERT INTO %s (attempt, installation, run, table_name, table_object_id, recorded_at)"
+            + " VALUES (%s, %s, %s, %s, %s, SYSUTCDATETIME())")
+        .formatted(
+            ledger.attempts(),
+            Sql.code(attempt.id()),
+            Sql.code(attempt.installation()),
+            Sql.code(attempt.run()),
+            tableName,
+            objectId);
+  }
+
+  private String row() {
+    return "SELECT 1 FROM " + ledger.attempts() + isThisAttempt();
+  }
+
+  private String isThisAttempt() {
+    return " WHERE attempt = " + Sql.code(attempt.id());
+  }
+}

@@ -1,0 +1,135 @@
+package io.sealift.sqlserver.publication;
+
+import io.sealift.core.contract.Contract;
+import io.sealift.core.contract.SqlType;
+import io.sealift.core.failure.ErrorCode;
+import io.sealift.core.failure.Failure;
+import io.sealift.core.failure.SealiftException;
+import io.sealift.core.manifest.Manifest;
+import io.sealift.sqlserver.session.Batch;
+import io.sealift.sqlserver.session.Session;
+import io.sealift.sqlserver.session.Sql;
+import io.sealift.sqlserver.stage.AttemptTable;
+import io.sealift.sqlserver.stage.Findings;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** The manifest's quality gates, applied to the rows of one run. */
+record Gates(Manifest.Quality quality, Contract contract, PreparedSet prepared) {
+  private static final int LONGEST_VARBINARY = 8000;
+
+  /** The gates that need only the new rows. */
+  void checkNewRows(Session session, Findings findings) throws SQLException {
+    long rows = prepared.digest().rows();
+    if (rows < quality.minRows()) {
+      throw new SealiftException(
+          ErrorCode.QUALITY_FAILED,
+          "The source gave " + rows + " rows, but quality.min_rows is " + quality.minRows() + ".");
+    }
+    for (String column : quality.notNull()) {
+      if (findings.withNull().contains(index(column))) {
+        throw new SealiftException(
+            Failure.inColumn(
+                ErrorCode.QUALITY_FAILED,
+                column,
+                "Column " + column + " holds a NULL, which quality.not_null forbids."));
+      }
+    }
+    for (List<String> key : quality.unique()) {
+      checkUnique(session, key);
+    }
+  }
+
+  /**
+   * The gates on the rows that are about to be replaced, as guards of {@code batch}.
+   *
+   * @param oldRows a FROM clause that selects them
+   */
+  List<String> oldRowGuards(Batch batch, String oldRows) {
+    long rows = prepared.digest().rows();
+    List<String> guards = new ArrayList<>();
+    if (rows == 0 && !quality.allowEmpty()) {
+      guards.add(
+          batch.guardStatement(
+              "EXISTS (SELECT 1 " + oldRows + ")",
+              Failure.of(
+                  ErrorCode.QUALITY_FAILED,
+                  "The source gave no rows, so publishing would only remove rows from the target."
+                      + " If that is right, add:\nquality:\n  allow_empty: true")));
+    }
+    Integer percent = quality.maxShrinkPercent();
+    if (percent != null && percent < 100) {
+      long mostOldRows = rows * 100 / (100 - percent);
+      guards.add(
+          batch.guardStatement(
+              "(SELECT COUNT_BIG(*) " + oldRows + ") > " + mostOldRows,
+              Failure.of(
+                  ErrorCode.QUALITY_FAILED,
+                  "The source gave "
+                      + rows
+                      + " rows to replace more than "
+                      + mostOldRows
+                      + ", but quality.max_shrink_percent is "
+                      + percent
+                      + ".")));
+    }
+    return guards;
+  }
+
+  /**
+   * Gathers the keys in one temporary table, as no single query can span every chunk. Text and
+   * bytes are compared as bytes with their length, because SQL equality ignores case and padding.
+   */
+  private void checkUnique(Session session, List<String> key) throws SQLException {
+    List<String> definitions = new ArrayList<>();
+    List<String> values = new ArrayList<>();
+    List<String> grouping = new ArrayList<>();
+    for (String column : key) {
+      SqlType type = contract.columns().get(index(column)).type();
+      String value = AttemptTable.column(index(column));
+      String name = "k" + values.size();
+      grouping.add(name);
+      if (type.family() == SqlType.Family.TEXT || type.family() == SqlType.Family.BINARY) {
+        boolean bounded = type.length() != SqlType.MAX && 2 * type.length() <= LONGEST_VARBINARY;
+        type = new SqlType(SqlType.Kind.VARBINARY, bounded ? LONGEST_VARBINARY : SqlType.MAX, 0);
+        value = "CAST(" + value + " AS " + type + ")";
+        grouping.add("DATALENGTH(" + name + ")");
+      }
+      definitions.add(Sql.column(name, type, null, true));
+      values.add(value);
+    }
+    Batch batch = Batch.resume().add("CREATE TABLE #keys (" + String.join(", ", definitions) + ")");
+    for (String select : prepared.selects(String.join(", ", values))) {
+      batch.add("INSERT INTO #keys " + select);
+    }
+    Failure repeated =
+        new Failure(
+            ErrorCode.QUALITY_FAILED,
+            "Two rows have the same " + String.join(", ", key) + ", which quality.unique forbids.",
+            key.size() == 1 ? key.get(0) : null,
+            false);
+    session.execute(
+        batch
+            .guard(
+                "EXISTS (SELECT 1 FROM #keys GROUP BY "
+                    + String.join(", ", grouping)
+                    + " HAVING COUNT_BIG(*) > 1)",
+                repeated)
+            .add("DROP TABLE #keys"));
+  }
+
+  private int index(String column) {
+    return IntStream.range(0, contract.columns().size())
+        .filter(i -> contract.columns().get(i).name().equals(column))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                new SealiftException(
+                    Failure.inColumn(
+                        ErrorCode.MANIFEST_INVALID,
+                        column,
+                        "A quality gate names " + column + ", which is not delivered.")));
+  }
+}

@@ -1,0 +1,148 @@
+package io.sealift.sqlserver.publication;
+
+import io.sealift.core.chunk.VerifiedChunk;
+import io.sealift.core.contract.ColumnContract;
+import io.sealift.core.contract.Contract;
+import io.sealift.core.digest.Fingerprint;
+import io.sealift.core.failure.ErrorCode;
+import io.sealift.core.failure.Failure;
+import io.sealift.core.failure.SealiftException;
+import io.sealift.core.manifest.Manifest;
+import io.sealift.core.manifest.Mode;
+import io.sealift.core.manifest.TableName;
+import io.sealift.core.port.Cancellation;
+import io.sealift.core.receipt.Receipt;
+import io.sealift.core.run.RunRequest;
+import io.sealift.sqlserver.catalog.ExistingTable;
+import io.sealift.sqlserver.catalog.Replacement;
+import io.sealift.sqlserver.catalog.TargetTable;
+import io.sealift.sqlserver.ledger.Fence;
+import io.sealift.sqlserver.ledger.Receipts;
+import io.sealift.sqlserver.session.Batch;
+import io.sealift.sqlserver.session.Server;
+import io.sealift.sqlserver.session.Session;
+import io.sealift.sqlserver.session.Sql;
+import io.sealift.sqlserver.stage.AttemptTable;
+import io.sealift.sqlserver.stage.Findings;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Optional;
+
+/**
+ * One attempt to publish a run. A failure leaves the transaction open; the end of the session rolls
+ * it back.
+ *
+ * @param sequence of the target's latest receipt at admission
+ */
+public record Publication(
+    Fence fence, RunRequest request, Contract contract, long sequence, List<VerifiedChunk> chunks) {
+
+  public Publication {
+    // A window without its scope would be published as a full refresh.
+    if ((request.manifest().mode() == Mode.WINDOW) != (contract.scope() != null)
+        || chunks.stream().map(VerifiedChunk::attempt).distinct().count() != chunks.size()) {
+      throw new SealiftException(
+          ErrorCode.INTERNAL_ERROR, "A publication's mode, scope and chunks do not agree.");
+    }
+  }
+
+  public Receipt run(Server server, Cancellation cancellation) {
+    return server.session(
+        request.manifest().target().lockTimeout(),
+        cancellation,
+        session -> publish(server, session, cancellation));
+  }
+
+  private Receipt publish(Server server, Session session, Cancellation cancellation)
+      throws SQLException {
+    Manifest manifest = request.manifest();
+    TableName table = contract.target().table();
+    Receipts receipts = new Receipts(fence.ledger());
+
+    session.execute(fence.enter());
+    lockName(session, table);
+    Optional<Receipt> earlier = receipts.ofKey(session, table, manifest.name(), request.key());
+    if (earlier.isPresent()) {
+      return earlier.get();
+    }
+    if (receipts.latest(session, table).map(Receipts.Latest::sequence).orElse(0L) != sequence) {
+      throw new SealiftException(
+          ErrorCode.TARGET_CHANGED,
+          "Another run published to " + table + " after this one was admitted. Run again.");
+    }
+
+    TargetTable target = TargetTable.of(session, table);
+    ExistingTable existing = target.existing();
+    if (!Objects.equals(target.layout().objectId(), contract.target().objectId())
+        || !target.layout().columns().equals(contract.target().columns())) {
+      throw new SealiftException(Exchange.changed(table));
+    }
+    boolean truncates = false;
+    if (existing != null) {
+      Replacement replacement = new Replacement(manifest, target, existing);
+      if (!replacement.problems().isEmpty()) {
+        throw new SealiftException(replacement.problems());
+      }
+      truncates = replacement.truncates(session);
+    }
+
+    PreparedSet prepared = new PreparedSet(chunks.stream().map(this::attemptTable).toList());
+    prepared.lock(session);
+    Findings findings =
+        prepared.reverify(server, session, contract.limits().importParallelism(), cancellation);
+    if (existing != null) {
+      checkPadding(existing, findings);
+    }
+    Gates gates = new Gates(manifest.quality(), contract, prepared);
+    gates.checkNewRows(session, findings);
+
+    session.execute(
+        new Exchange(contract, prepared, gates, existing, truncates)
+            .batch(
+                receipts.insertStatement(
+                    fence.attempt(), request, contract, sequence + 1, prepared.digest())));
+    return receipts.ofAttempt(session, fence.attempt()).orElseThrow();
+  }
+
+  /**
+   * Lock names are case-sensitive, and a target that is yet to be created has no spelling of the
+   * server's. Two tables that share a lock only take turns; two spellings that did not would still
+   * meet at the primary key of the receipts.
+   */
+  private void lockName(Session session, TableName table) throws SQLException {
+    String folded = Sql.name(table).toUpperCase(Locale.ROOT);
+    session.execute(
+        Batch.resume()
+            .lock(
+                "sealift target " + new Fingerprint().add(folded).hex(),
+                request.manifest().target().lockTimeout(),
+                Failure.retryable(
+                    ErrorCode.TARGET_BUSY, "Another run is publishing to " + table + ".")));
+  }
+
+  /** Attempt tables keep padding, so their read-back cannot show that the target would trim it. */
+  private void checkPadding(ExistingTable existing, Findings findings) {
+    for (int index : findings.withPadding()) {
+      ColumnContract column = contract.columns().get(index);
+      if (existing.columns().stream()
+          .anyMatch(found -> found.trims() && found.column().name().equals(column.targetName()))) {
+        throw new SealiftException(
+            Failure.inColumn(
+                ErrorCode.VALUE_INEXACT,
+                column.name(),
+                "A value in column "
+                    + column.name()
+                    + " ends in a space or a zero byte, which the target would cut off, as it was"
+                    + " created under ANSI_PADDING OFF. Redefine it with ALTER COLUMN, or trim the"
+                    + " value with an expression."));
+      }
+    }
+  }
+
+  private AttemptTable attemptTable(VerifiedChunk chunk) {
+    return new AttemptTable(
+        fence.ledger().attemptTable(chunk.attempt()), chunk.objectId(), contract, chunk.digest());
+  }
+}

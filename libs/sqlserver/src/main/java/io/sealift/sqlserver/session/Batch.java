@@ -1,0 +1,74 @@
+package io.sealift.sqlserver.session;
+
+import io.sealift.core.failure.ErrorCode;
+import io.sealift.core.failure.Failure;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** Statements that reach the server together, and the failure that each of their guards means. */
+public final class Batch {
+  /** Far from the numbers that triggers tend to throw. */
+  private static final int FIRST_GUARD = 735_100;
+
+  private static final Failure TRANSACTION_LOST =
+      Failure.retryable(
+          ErrorCode.TARGET_UNAVAILABLE, "SQL Server ended the transaction before it was complete.");
+
+  private final StringBuilder sql = new StringBuilder();
+  private final List<Failure> guards = new ArrayList<>();
+
+  /** A batch that starts a transaction. */
+  public static Batch begin() {
+    return new Batch().add("BEGIN TRANSACTION");
+  }
+
+  /** A batch that goes on with a transaction. Without one it would write outside the fence. */
+  public static Batch resume() {
+    return new Batch().guard("@@TRANCOUNT <> 1", TRANSACTION_LOST);
+  }
+
+  public Batch add(String statement) {
+    sql.append(statement).append(";\n");
+    return this;
+  }
+
+  /** Stops the batch and rolls the transaction back if {@code condition} holds. */
+  public Batch guard(String condition, Failure failure) {
+    return add(guardStatement(condition, failure));
+  }
+
+  /** A guard that the caller places itself, within this batch. */
+  public String guardStatement(String condition, Failure failure) {
+    if (!guards.contains(failure)) {
+      guards.add(failure);
+    }
+    int number = FIRST_GUARD + guards.indexOf(failure);
+    return "IF " + condition + " THROW " + number + ", 'Sealift: " + failure.code() + "', 1";
+  }
+
+  /** Takes an application lock until the transaction ends. A refusal is only a return code. */
+  public Batch lock(String resource, Duration timeout, Failure refused) {
+    return add("DECLARE @granted int")
+        .add(
+            "EXEC @granted = sp_getapplock @Resource = "
+                + Sql.text(resource)
+                + ", @LockMode = 'Exclusive', @LockOwner = 'Transaction', @LockTimeout = "
+                + Session.milliseconds(timeout))
+        .guard("@granted IS NULL OR @granted < 0", refused);
+  }
+
+  public Batch commit() {
+    return add("COMMIT TRANSACTION");
+  }
+
+  String sql() {
+    return sql.toString();
+  }
+
+  Optional<Failure> failure(int errorNumber) {
+    int index = errorNumber - FIRST_GUARD;
+    return index >= 0 && index < guards.size() ? Optional.of(guards.get(index)) : Optional.empty();
+  }
+}

@@ -1,0 +1,126 @@
+package io.sealift.sqlserver.session;
+
+import com.microsoft.sqlserver.jdbc.SQLServerDriver;
+import io.sealift.core.failure.SealiftException;
+import io.sealift.core.port.Cancellation;
+import io.sealift.core.port.ConnectionSettings;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Properties;
+import java.util.UUID;
+import java.util.regex.Pattern;
+
+/** Opens a fresh session for each piece of work. A pool would keep locks alive while idle. */
+public final class Server {
+  /** For locks that no manifest has a say in. */
+  public static final Duration LOCK_TIMEOUT = Duration.ofSeconds(30);
+
+  /** For work that moves no rows, so that a frozen server cannot hold a caller for ever. */
+  public static final Duration BRIEF = Duration.ofMinutes(2);
+
+  /** Settings that safety rests on. They beat the URL's. */
+  private static final Map<String, String> PINNED =
+      Map.of(
+          "connectRetryCount", "0",
+          "responseBuffering", "adaptive",
+          "selectMethod", "direct");
+
+  private static final Map<String, String> DEFAULTS =
+      Map.of(
+          "applicationName", "Sealift",
+          "loginTimeout", "15",
+          "packetSize", "16384",
+          // With it on, the driver dials a closed port again and again until the login times out.
+          "transparentNetworkIPResolution", "false");
+
+  private final ConnectionSettings settings;
+
+  public Server(ConnectionSettings settings) {
+    this.settings = settings;
+  }
+
+  /** Does {@code work} on a new connection, and reports any failure by SealiftException. */
+  public <T> T session(Duration lockTimeout, Cancellation cancellation, Session.Work<T> work) {
+    cancellation.check();
+    Line line = new Line();
+    try (Cancellation.Registration ignored = cancellation.onCancel(line::cut);
+        Connection connection = connect(line)) {
+      line.carry(connection);
+      Session session = new Session(connection, line);
+      session.within(BRIEF, opened -> prepare(opened, lockTimeout));
+      return work.run(session);
+    } catch (SealiftException e) {
+      throw e;
+    } catch (SQLException e) {
+      throwIfCut(line, cancellation);
+      throw new SealiftException(new ServerErrors(settings.name()).translate(e, line));
+    } catch (RuntimeException e) {
+      // The driver can trip over a connection that another thread has closed.
+      throwIfCut(line, cancellation);
+      throw e;
+    }
+  }
+
+  /** A session for work that moves no rows. */
+  public <T> T briefSession(Session.Work<T> work) {
+    return session(LOCK_TIMEOUT, new Cancellation(), session -> session.within(BRIEF, work));
+  }
+
+  private static Session prepare(Session session, Duration lockTimeout) throws SQLException {
+    session.execute(
+        new Batch()
+            .add("SET XACT_ABORT ON")
+            .add("SET NOCOUNT ON")
+            .add("SET TRANSACTION ISOLATION LEVEL READ COMMITTED")
+            .add("SET LOCK_TIMEOUT " + Session.milliseconds(lockTimeout)));
+    return session;
+  }
+
+  private void throwIfCut(Line line, Cancellation cancellation) {
+    cancellation.check();
+    Duration limit = line.exceededLimit();
+    if (limit != null) {
+      throw new SealiftException(new ServerErrors(settings.name()).timedOut(limit));
+    }
+  }
+
+  private Connection connect(Line line) throws SQLException {
+    Properties properties = new Properties();
+    properties.putAll(PINNED);
+    DEFAULTS.forEach(
+        (name, value) -> {
+          if (!urlSets(name)) {
+            properties.setProperty(name, value);
+          }
+        });
+    if (settings.username() != null) {
+      properties.setProperty("user", settings.username());
+    }
+    if (settings.password() != null) {
+      properties.setProperty("password", settings.password());
+    }
+    String token = UUID.randomUUID().toString();
+    if (!urlSets("socketFactoryClass")) {
+      properties.setProperty("socketFactoryClass", LineSockets.class.getName());
+      properties.setProperty("socketFactoryConstructorArg", token);
+    }
+    LineSockets.CONNECTING.put(token, line);
+    try {
+      Connection connection = new SQLServerDriver().connect(settings.url(), properties);
+      if (connection == null) {
+        throw new SealiftException(new ServerErrors(settings.name()).malformedUrl());
+      }
+      return connection;
+    } finally {
+      LineSockets.CONNECTING.remove(token);
+    }
+  }
+
+  private boolean urlSets(String property) {
+    return Pattern.compile(";\\s*" + property + "\\s*=", Pattern.CASE_INSENSITIVE)
+        .matcher(settings.url())
+        .find();
+  }
+}

@@ -1,0 +1,23 @@
+package io.sealift.sqlserver.stage;
+
+import java.util.HashSet;
+import java.util.Set;
+
+/**
+ * What a read-back noticed besides the digest, by index into the contract's columns.
+ *
+ * @param withPadding the columns in which a value ends in a space or a zero byte
+ */
+public record Findings(Set<Integer> withNull, Set<Integer> withPadding) {
+  public static final Findings NONE = new Findings(Set.of(), Set.of());
+
+  public Findings plus(Findings other) {
+    return new Findings(union(withNull, other.withNull), union(withPadding, other.withPadding));
+  }
+
+  private static Set<Integer> union(Set<Integer> some, Set<Integer> others) {
+    Set<Integer> all = new HashSet<>(some);
+    all.addAll(others);
+    return all;
+  }
+}
