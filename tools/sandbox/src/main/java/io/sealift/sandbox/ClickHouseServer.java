@@ -16,12 +16,12 @@ public final class ClickHouseServer implements AutoCloseable {
 
   private record Program(List<String> command, Map<String, String> environment) {}
 
-  private final Path home;
+  private final ThrowAwayDirectory home;
   private final GuardedProcess process;
   private final Endpoint endpoint;
   private final String version;
 
-  private ClickHouseServer(Path home, GuardedProcess process, Endpoint endpoint) {
+  private ClickHouseServer(ThrowAwayDirectory home, GuardedProcess process, Endpoint endpoint) {
     this.home = home;
     this.process = process;
     this.endpoint = endpoint;
@@ -49,13 +49,13 @@ public final class ClickHouseServer implements AutoCloseable {
     String password = Passwords.random();
     try {
       Program program = find(packages);
-      Path home = Directories.createPrivate(directory, "clickhouse-");
+      ThrowAwayDirectory home = new ThrowAwayDirectory(directory, "clickhouse-");
       try {
         Files.writeString(
-            home.resolve("users.xml"), ClickHouseConfiguration.users(users, password));
+            home.path().resolve("users.xml"), ClickHouseConfiguration.users(users, password));
         return Loopback.retryIfPortTaken(() -> launch(program, home, password));
       } catch (IOException | RuntimeException failure) {
-        Directories.delete(home);
+        home.close();
         throw failure;
       }
     } catch (IOException failure) {
@@ -81,7 +81,7 @@ public final class ClickHouseServer implements AutoCloseable {
   @Override
   public void close() {
     process.close();
-    Directories.delete(home);
+    home.close();
   }
 
   private static Program find(DebianPackages packages) throws IOException {
@@ -98,18 +98,22 @@ public final class ClickHouseServer implements AutoCloseable {
         List.of(unpacked.resolve("usr/sbin/clickhouse-server").toString()), unpacked.environment());
   }
 
-  private static ClickHouseServer launch(Program program, Path home, String password)
+  private static ClickHouseServer launch(Program program, ThrowAwayDirectory home, String password)
       throws IOException {
     int port = Loopback.freePort();
     Path configuration =
-        Files.writeString(home.resolve("config.xml"), ClickHouseConfiguration.server(port));
+        Files.writeString(home.path().resolve("config.xml"), ClickHouseConfiguration.server(port));
     List<String> command = new ArrayList<>(program.command());
     command.add("--config-file=" + configuration);
     // 18.16 does not speak the compression that the driver asks for by default.
     String url = "jdbc:clickhouse://%s:%s/default?compress=false".formatted(Loopback.HOST, port);
     GuardedProcess process =
         GuardedProcess.start(
-            "ClickHouse", command, program.environment(), Signal.KILL, home.resolve("server.log"));
+            "ClickHouse",
+            command,
+            program.environment(),
+            Signal.KILL,
+            home.path().resolve("server.log"));
     return new ClickHouseServer(home, process, new Endpoint(url, ADMINISTRATOR, password));
   }
 

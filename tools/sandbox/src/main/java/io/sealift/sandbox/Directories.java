@@ -8,24 +8,14 @@ import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.SimpleFileVisitor;
 import java.nio.file.attribute.BasicFileAttributes;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Finds, makes and removes the directories that servers live in. */
+/** Lists, searches and removes directories. */
 final class Directories {
   private Directories() {}
-
-  /** A new directory under {@code parent} that only its owner can enter. */
-  static Path createPrivate(Path parent, String prefix) throws IOException {
-    return Files.createTempDirectory(Files.createDirectories(parent.toAbsolutePath()), prefix);
-  }
-
-  static void openToAllUsers(Path directory) throws IOException {
-    Files.setPosixFilePermissions(directory, PosixFilePermissions.fromString("rwxr-xr-x"));
-  }
 
   /** The entries of a directory; none if it does not exist. */
   static List<Path> list(Path directory) throws IOException {

@@ -45,14 +45,14 @@ public final class KafkaBroker implements AutoCloseable {
   /** For tests: an empty broker under {@code directory} that never flushes and leaves no files. */
   public static KafkaBroker startThrowAway(Path directory) {
     try {
-      Path home = Directories.createPrivate(directory, "kafka-");
-      KafkaBroker broker = start(home, Durability.LEAVE_TO_OPERATING_SYSTEM);
+      ThrowAwayDirectory home = new ThrowAwayDirectory(directory, "kafka-");
+      KafkaBroker broker = start(home.path(), Durability.LEAVE_TO_OPERATING_SYSTEM);
       return new KafkaBroker(
           broker.server,
           broker.bootstrapServers,
           () -> {
             broker.release.run();
-            Directories.delete(home);
+            home.close();
           });
     } catch (IOException failure) {
       throw cannotStart(directory, failure);

@@ -5,6 +5,7 @@ import io.sealift.sandbox.GuardedProcess.Signal;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -31,9 +32,10 @@ final class PostgresPrograms implements AutoCloseable {
 
   private final Path binaries;
   private final Map<String, String> environment;
-  private final @Nullable Path copy;
+  private final @Nullable ThrowAwayDirectory copy;
 
-  private PostgresPrograms(Path binaries, Map<String, String> environment, @Nullable Path copy) {
+  private PostgresPrograms(
+      Path binaries, Map<String, String> environment, @Nullable ThrowAwayDirectory copy) {
     this.binaries = binaries;
     this.environment = environment;
     this.copy = copy;
@@ -55,8 +57,9 @@ final class PostgresPrograms implements AutoCloseable {
   static PostgresPrograms unpack(DebianPackages packages) throws IOException {
     UnpackedPackage cached = packages.unpack("postgresql", "^postgresql-[0-9]+$");
     // The programs look themselves up by their real path, and root's cache is closed to others.
-    Path copy = ROOT ? copyForAllUsers(cached.root()) : null;
-    UnpackedPackage usable = copy == null ? cached : new UnpackedPackage(copy.resolve("root"));
+    ThrowAwayDirectory copy = ROOT ? copyForAllUsers(cached.root()) : null;
+    UnpackedPackage usable =
+        copy == null ? cached : new UnpackedPackage(copy.path().resolve("root"));
     Path binaries =
         newestUnder(usable.root())
             .orElseThrow(
@@ -96,7 +99,7 @@ final class PostgresPrograms implements AutoCloseable {
   @Override
   public void close() {
     if (copy != null) {
-      Directories.delete(copy);
+      copy.close();
     }
   }
 
@@ -113,11 +116,13 @@ final class PostgresPrograms implements AutoCloseable {
         && Files.isExecutable(binaries.resolve("initdb"));
   }
 
-  private static Path copyForAllUsers(Path root) throws IOException {
-    Path copy = Files.createTempDirectory("sealift-postgresql-");
-    Directories.openToAllUsers(copy);
+  private static ThrowAwayDirectory copyForAllUsers(Path root) throws IOException {
+    ThrowAwayDirectory copy =
+        new ThrowAwayDirectory(
+            Path.of(System.getProperty("java.io.tmpdir")), "sealift-postgresql-");
+    Files.setPosixFilePermissions(copy.path(), PosixFilePermissions.fromString("rwxr-xr-x"));
     List<String> command = List.of("cp", "--archive", root.toString(), "root");
-    GuardedProcess.start("cp", command, Map.of(), Signal.KILL, copy.resolve("log"))
+    GuardedProcess.start("cp", command, Map.of(), Signal.KILL, copy.path().resolve("log"))
         .awaitSuccess(Duration.ofMinutes(5));
     return copy;
   }

@@ -37,13 +37,13 @@ public final class PostgresServer implements AutoCloseable {
       """;
 
   private final PostgresPrograms programs;
-  private final Path home;
+  private final ThrowAwayDirectory home;
   private final GuardedProcess process;
   private final String jdbcUrl;
   private final String version;
 
   private PostgresServer(
-      PostgresPrograms programs, Path home, GuardedProcess process, String jdbcUrl) {
+      PostgresPrograms programs, ThrowAwayDirectory home, GuardedProcess process, String jdbcUrl) {
     this.programs = programs;
     this.home = home;
     this.process = process;
@@ -66,13 +66,13 @@ public final class PostgresServer implements AutoCloseable {
 
   static PostgresServer start(Path directory, PostgresPrograms programs) throws IOException {
     try {
-      Path home = Directories.createPrivate(directory, "postgresql-");
+      ThrowAwayDirectory home = new ThrowAwayDirectory(directory, "postgresql-");
       try {
         String password = Passwords.random();
-        initialize(programs, home, password);
+        initialize(programs, home.path(), password);
         return Loopback.retryIfPortTaken(() -> launch(programs, home, password));
       } catch (IOException | RuntimeException failure) {
-        Directories.delete(home);
+        home.close();
         throw failure;
       }
     } catch (IOException | RuntimeException failure) {
@@ -95,7 +95,7 @@ public final class PostgresServer implements AutoCloseable {
   public void close() {
     process.close();
     programs.close();
-    Directories.delete(home);
+    home.close();
   }
 
   private static void initialize(PostgresPrograms programs, Path home, String password)
@@ -115,15 +115,16 @@ public final class PostgresServer implements AutoCloseable {
     Files.writeString(home.resolve("data/postgresql.conf"), SETTINGS, StandardOpenOption.APPEND);
   }
 
-  private static PostgresServer launch(PostgresPrograms programs, Path home, String password)
-      throws IOException {
+  private static PostgresServer launch(
+      PostgresPrograms programs, ThrowAwayDirectory home, String password) throws IOException {
     int port = Loopback.freePort();
     String url =
         "jdbc:postgresql://%s:%s/postgres?user=%s&password=%s&sslmode=disable"
             .formatted(Loopback.HOST, port, USERNAME, password);
     List<String> arguments =
-        List.of("-D", programs.pathOf(home, "data"), "-p", Integer.toString(port));
-    return new PostgresServer(programs, home, programs.start(home, "postgres", arguments), url);
+        List.of("-D", programs.pathOf(home.path(), "data"), "-p", Integer.toString(port));
+    return new PostgresServer(
+        programs, home, programs.start(home.path(), "postgres", arguments), url);
   }
 
   private static Optional<String> askVersion(String url) {

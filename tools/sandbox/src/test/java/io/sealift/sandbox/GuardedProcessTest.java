@@ -30,7 +30,7 @@ class GuardedProcessTest {
   }
 
   @Test
-  void noProcessOutlivesAKilledJvm() throws IOException {
+  void noProcessAndNoDataOutlivesAKilledJvm() throws IOException {
     List<ProcessHandle> descendants;
     try (ChildJvm child = new ChildJvm(TwoServers.class, directory)) {
       child.awaitReady();
@@ -42,6 +42,7 @@ class GuardedProcessTest {
     await()
         .atMost(Duration.ofMinutes(2))
         .untilAsserted(() -> assertThat(commandLines(descendants)).isEmpty());
+    assertThat(directory).isEmptyDirectory();
   }
 
   @Test
