@@ -1,0 +1,143 @@
+package io.sealift.core.journal;
+
+import io.sealift.core.chunk.ChunkId;
+import io.sealift.core.chunk.Draft;
+import io.sealift.core.chunk.SealedChunk;
+import io.sealift.core.chunk.VerifiedChunk;
+import io.sealift.core.failure.ErrorCode;
+import io.sealift.core.failure.Failure;
+import io.sealift.core.journal.JournalRecord.ChunkRecord;
+import io.sealift.core.run.RunState;
+import io.sealift.core.run.Tally;
+import io.sealift.core.work.Outcome;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Moves chunks from draft to verified, within the run's limits. */
+final class Chunks {
+  private Chunks() {}
+
+  static void extracted(Run run, Outcome outcome) {
+    if (outcome instanceof Outcome.Admitted admitted) {
+      run.plan(run.inspection(), admitted.contract());
+      run.become(RunState.ADMITTED);
+    } else if (outcome instanceof Outcome.Drafted drafted) {
+      drafted(run, drafted.draft());
+    } else if (run.state() == RunState.ADMITTED
+        && ((Outcome.SourceEnded) outcome).total().equals(run.flow.progress().drafted())) {
+      run.flow = run.flow.sourceEnded();
+      run.retry = Retry.FRESH;
+      advance(run);
+    } else {
+      Endings.fail(
+          run,
+          Failure.of(
+              ErrorCode.INTERNAL_ERROR, "The source ended with other chunks than were drafted."));
+    }
+  }
+
+  private static void drafted(Run run, Draft draft) {
+    Tally before = run.flow.progress().drafted();
+    if (!draft.id().equals(new ChunkId(run.id, run.extraction, before.chunks()))
+        || draft.firstRow() != before.rows()) {
+      Endings.fail(run, Failure.of(ErrorCode.INTERNAL_ERROR, "A chunk was drafted out of order."));
+    } else if (before.chunks() >= run.limits().maxStagingTables()) {
+      Endings.fail(
+          run,
+          Failure.of(
+              ErrorCode.BUDGET_EXCEEDED,
+              "The source needs more than "
+                  + before.chunks()
+                  + " chunks. Raise limits.max_staging_tables, or make chunks larger with"
+                  + " limits.max_rows."));
+    } else {
+      put(run, new ChunkRecord(1, draft, null, List.of(), null, Retry.FRESH));
+      run.flow = run.flow.drafted(draft);
+      advance(run);
+    }
+  }
+
+  static void sealed(Run run, int ordinal, SealedChunk sealed) {
+    ChunkRecord chunk = run.chunk(ordinal);
+    put(
+        run,
+        new ChunkRecord(chunk.version() + 1, chunk.draft(), sealed, List.of(), null, Retry.FRESH));
+    run.flow = run.flow.sealed(chunk.draft());
+    advance(run);
+  }
+
+  static void verified(Run run, int ordinal, VerifiedChunk verified) {
+    ChunkRecord chunk = run.chunk(ordinal);
+    put(
+        run,
+        new ChunkRecord(
+            chunk.version() + 1,
+            chunk.draft(),
+            chunk.sealed(),
+            chunk.attempts(),
+            verified,
+            chunk.retry()));
+    run.flow = run.flow.verified(chunk.draft(), verified.allocatedBytes());
+    long threshold = run.limits().stageAllocatedBytesStopThreshold();
+    if (run.flow.allocatedBytes() > threshold) {
+      Endings.fail(
+          run,
+          Failure.of(
+              ErrorCode.BUDGET_EXCEEDED,
+              "The attempt tables take more than "
+                  + threshold
+                  + " bytes. Raise limits.stage_allocated_bytes_stop_threshold, or deliver smaller"
+                  + " windows."));
+    } else {
+      advance(run);
+    }
+  }
+
+  /** Counts a failure against a chunk, and returns what is left of its tries. */
+  static Retry setBack(Run run, int ordinal, Failure failure) {
+    ChunkRecord chunk = run.chunk(ordinal);
+    Retry retry = chunk.retry().after(failure, run.step.now, run.request().patience());
+    put(
+        run,
+        new ChunkRecord(
+            chunk.version() + 1, chunk.draft(), chunk.sealed(), chunk.attempts(), null, retry));
+    return retry;
+  }
+
+  /** Starts whatever the counters allow. */
+  static void advance(Run run) {
+    while (run.flow.maySeal(run.limits())) {
+      Tasks.open(run, new Job(Job.Kind.SEAL, run.flow.sealsStarted(), null, 0));
+      run.flow = run.flow.sealStarted();
+    }
+    while (run.flow.mayImport(run.limits())
+        && run.chunk(run.flow.importsStarted()).sealed() != null
+        && !run.isUnknown()) {
+      startImport(run, run.flow.importsStarted());
+      run.flow = run.flow.importStarted();
+    }
+    if (run.flow.isComplete()) {
+      completeStage(run);
+    }
+  }
+
+  static void startImport(Run run, int ordinal) {
+    ChunkRecord chunk = run.chunk(ordinal);
+    String attempt = run.step.randomId();
+    List<String> attempts = Stream.concat(chunk.attempts().stream(), Stream.of(attempt)).toList();
+    put(
+        run,
+        new ChunkRecord(
+            chunk.version() + 1, chunk.draft(), chunk.sealed(), attempts, null, chunk.retry()));
+    Tasks.open(run, new Job(Job.Kind.IMPORT, ordinal, attempt, 0), chunk.retry().delay());
+  }
+
+  static void completeStage(Run run) {
+    run.become(RunState.STAGE_COMPLETE);
+    Tasks.open(run, new Job(Job.Kind.PUBLISH, 0, run.step.randomId(), 0), run.retry.delay());
+  }
+
+  private static void put(Run run, ChunkRecord chunk) {
+    run.step.put(Keys.chunk(chunk.draft().id()), chunk);
+  }
+}

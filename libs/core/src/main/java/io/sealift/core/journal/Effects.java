@@ -1,0 +1,21 @@
+package io.sealift.core.journal;
+
+import io.sealift.core.run.RunStatus;
+import io.sealift.core.work.Offer;
+import io.sealift.core.work.Reply;
+import io.sealift.core.work.Stage;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * All that one command causes. The host commits it as a whole or not at all.
+ *
+ * @param changes by key; empty deletes
+ * @param offers by stage, then by task name; empty withdraws an offer
+ * @param statuses by run; empty when the run is forgotten
+ */
+public record Effects(
+    Map<String, Optional<JournalRecord>> changes,
+    Reply reply,
+    Map<Stage, Map<String, Optional<Offer>>> offers,
+    Map<String, Optional<RunStatus>> statuses) {}

@@ -1,0 +1,84 @@
+package io.sealift.core.journal;
+
+import io.sealift.core.chunk.Draft;
+import io.sealift.core.manifest.Limits;
+import io.sealift.core.run.Progress;
+import io.sealift.core.run.Tally;
+
+/**
+ * The counters of one extraction. Chunks enter each stage in order, so these alone say what is
+ * next.
+ *
+ * @param sealsStarted chunks handed to the sealer
+ * @param importsStarted chunks handed to the importer
+ * @param allocatedBytes the space that the verified tables take
+ */
+public record Flow(Progress progress, int sealsStarted, int importsStarted, long allocatedBytes) {
+  static final Flow NONE =
+      new Flow(new Progress(Tally.NONE, Tally.NONE, Tally.NONE, false), 0, 0, 0);
+
+  Flow drafted(Draft draft) {
+    return with(
+        new Progress(progress.drafted().plus(draft), progress.sealed(), progress.verified(), false),
+        0);
+  }
+
+  Flow sourceEnded() {
+    return with(new Progress(progress.drafted(), progress.sealed(), progress.verified(), true), 0);
+  }
+
+  Flow sealed(Draft draft) {
+    return with(
+        new Progress(
+            progress.drafted(),
+            progress.sealed().plus(draft),
+            progress.verified(),
+            progress.sourceEnded()),
+        0);
+  }
+
+  Flow verified(Draft draft, long allocated) {
+    return with(
+        new Progress(
+            progress.drafted(),
+            progress.sealed(),
+            progress.verified().plus(draft),
+            progress.sourceEnded()),
+        allocated);
+  }
+
+  Flow sealStarted() {
+    return new Flow(progress, sealsStarted + 1, importsStarted, allocatedBytes);
+  }
+
+  Flow importStarted() {
+    return new Flow(progress, sealsStarted, importsStarted + 1, allocatedBytes);
+  }
+
+  boolean maySeal(Limits limits) {
+    return sealsStarted < progress.drafted().chunks()
+        && sealsStarted - progress.sealed().chunks() < limits.encodingParallelism();
+  }
+
+  boolean mayImport(Limits limits) {
+    return importsStarted < sealsStarted
+        && importsStarted - progress.verified().chunks() < limits.importParallelism();
+  }
+
+  /** Whether one more file of the largest size keeps the spool within its limits. */
+  boolean hasRoom(Limits limits) {
+    int chunks = progress.drafted().chunks() - progress.verified().chunks();
+    long bytes = progress.drafted().bytes() - progress.verified().bytes();
+    return chunks == 0
+        || (chunks < limits.maxPending()
+            && bytes <= limits.maxTotalIpcBytes() - limits.maxIpcFileBytes());
+  }
+
+  boolean isComplete() {
+    return progress.sourceEnded() && progress.verified().equals(progress.drafted());
+  }
+
+  private Flow with(Progress next, long allocated) {
+    return new Flow(next, sealsStarted, importsStarted, allocatedBytes + allocated);
+  }
+}

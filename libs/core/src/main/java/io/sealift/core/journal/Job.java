@@ -1,0 +1,53 @@
+package io.sealift.core.journal;
+
+import io.sealift.core.work.Stage;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a task is for.
+ *
+ * @param ordinal of the chunk; 0 for work on the whole run
+ * @param attempt the id of the attempt that it makes or settles
+ * @param setbacks how many tasks before it failed at the same control work
+ */
+public record Job(Kind kind, int ordinal, @Nullable String attempt, int setbacks) {
+  public enum Kind {
+    INSPECT(Stage.INSPECT),
+    EXTRACT(Stage.EXTRACT),
+    SEAL(Stage.SEAL),
+    IMPORT(Stage.IMPORT),
+    PUBLISH(Stage.PUBLISH),
+    SETTLE_IMPORT(Stage.CONTROL),
+    SETTLE_PUBLICATION(Stage.CONTROL),
+    WRITE_EVIDENCE(Stage.CONTROL),
+    CLEAN_UP(Stage.CONTROL);
+
+    final Stage stage;
+
+    Kind(Stage stage) {
+      this.stage = stage;
+    }
+  }
+
+  static Job of(Kind kind) {
+    return new Job(kind, 0, null, 0);
+  }
+
+  boolean settles() {
+    return kind == Kind.SETTLE_IMPORT || kind == Kind.SETTLE_PUBLICATION;
+  }
+
+  boolean writes() {
+    return kind == Kind.IMPORT || kind == Kind.PUBLISH;
+  }
+
+  /** The job that settles this writer. */
+  Job settlement() {
+    return new Job(
+        kind == Kind.IMPORT ? Kind.SETTLE_IMPORT : Kind.SETTLE_PUBLICATION, ordinal, attempt, 0);
+  }
+
+  Job again() {
+    return new Job(kind, ordinal, attempt, setbacks + 1);
+  }
+}

@@ -1,0 +1,11 @@
+package io.sealift.core.journal;
+
+import java.time.Duration;
+
+/**
+ * What the host decides.
+ *
+ * @param lease how long a silent worker keeps its task
+ * @param retention how long a finished run is remembered
+ */
+public record JournalSettings(String installation, Duration lease, Duration retention) {}

@@ -1,0 +1,91 @@
+package io.sealift.core.journal;
+
+import io.sealift.core.chunk.ChunkId;
+import io.sealift.core.digest.Fingerprint;
+import io.sealift.core.manifest.Manifest;
+import io.sealift.core.manifest.TableName;
+import io.sealift.core.run.RunRequest;
+import io.sealift.core.work.TaskRef;
+import java.time.Instant;
+import java.util.HexFormat;
+import java.util.Locale;
+import java.util.Objects;
+
+/** The keys of the journal's records. Users' text enters them only as a hash. */
+final class Keys {
+  static final String CLOCK = "clock";
+  static final String OPEN_TASKS = "task/";
+  static final String EXPIRIES = "expiry/";
+
+  private Keys() {}
+
+  static String run(String run) {
+    return "run/" + run;
+  }
+
+  static String plan(String run) {
+    return "plan/" + run;
+  }
+
+  static String target(Manifest manifest) {
+    return "target/" + table(manifest).hex();
+  }
+
+  static String queue(Manifest manifest) {
+    return "queue/" + table(manifest).hex() + "/";
+  }
+
+  static String queued(Manifest manifest, long arrival) {
+    return queue(manifest) + sortable(arrival);
+  }
+
+  static String key(RunRequest request) {
+    return "key/" + table(request.manifest()).add(request.manifest().name(), request.key()).hex();
+  }
+
+  static String chunks(String run) {
+    return "chunk/" + run + "/";
+  }
+
+  static String chunk(ChunkId id) {
+    return chunks(id.run()) + id.extraction() + "/" + id.ordinal();
+  }
+
+  static String openTasks(String run) {
+    return OPEN_TASKS + run + "/";
+  }
+
+  static String openTask(TaskRef task) {
+    return OPEN_TASKS + task.name();
+  }
+
+  static String closedTasks(String run) {
+    return "closed/" + run + "/";
+  }
+
+  static String closedTask(TaskRef task) {
+    return closedTasks(task.run()) + task.number();
+  }
+
+  static String expiry(Instant due, String run) {
+    return EXPIRIES + sortable(due.toEpochMilli()) + "/" + run;
+  }
+
+  /**
+   * Guesses which spellings name one table. Where it guesses wrong, runs only queue for nothing or
+   * meet at the server's own check of the receipt sequence.
+   */
+  private static Fingerprint table(Manifest manifest) {
+    TableName table = manifest.target().table();
+    String schema = Objects.requireNonNullElse(table.qualifier(), "dbo");
+    return new Fingerprint()
+        .add(
+            manifest.target().connection(),
+            schema.toLowerCase(Locale.ROOT),
+            table.name().toLowerCase(Locale.ROOT));
+  }
+
+  private static String sortable(long number) {
+    return HexFormat.of().toHexDigits(number);
+  }
+}

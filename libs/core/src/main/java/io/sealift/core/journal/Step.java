@@ -1,0 +1,102 @@
+package io.sealift.core.journal;
+
+import io.sealift.core.run.RunStatus;
+import io.sealift.core.work.Offer;
+import io.sealift.core.work.Reply;
+import io.sealift.core.work.Stage;
+import java.time.Instant;
+import java.util.EnumMap;
+import java.util.HexFormat;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Supplier;
+import java.util.random.RandomGenerator;
+
+/** One command's view of the journal: the stored records with its own changes laid over them. */
+final class Step {
+  final JournalSettings settings;
+  final Instant now;
+
+  private final JournalState state;
+  private final RandomGenerator random;
+  private final NavigableMap<String, Optional<JournalRecord>> changes = new TreeMap<>();
+  private final Map<Stage, Map<String, Optional<Offer>>> offers = new EnumMap<>(Stage.class);
+  private final Map<String, Optional<RunStatus>> statuses = new LinkedHashMap<>();
+  private final Map<String, Run> runs = new LinkedHashMap<>();
+
+  Step(JournalSettings settings, JournalState state, Instant now, RandomGenerator random) {
+    this.settings = settings;
+    this.state = state;
+    this.now = now;
+    this.random = random;
+  }
+
+  <R extends JournalRecord> Optional<R> find(String key, Class<R> type) {
+    Optional<JournalRecord> changed = changes.get(key);
+    return (changed != null ? changed : Optional.ofNullable(state.get(key))).map(type::cast);
+  }
+
+  <R extends JournalRecord> R get(String key, Class<R> type) {
+    return find(key, type).orElseThrow(() -> new IllegalStateException("The journal lacks " + key));
+  }
+
+  <R extends JournalRecord> SortedMap<String, R> scan(String prefix, int limit, Class<R> type) {
+    SortedMap<String, Optional<JournalRecord>> changed =
+        changes.subMap(prefix, prefix + Character.MAX_VALUE);
+    TreeMap<String, R> found = new TreeMap<>();
+    int enough = (int) Math.min(Integer.MAX_VALUE, (long) limit + changed.size());
+    state.scan(prefix, enough).forEach((key, record) -> found.put(key, type.cast(record)));
+    changed.forEach(
+        (key, record) -> found.compute(key, (same, old) -> record.map(type::cast).orElse(null)));
+    while (found.size() > limit) {
+      found.pollLastEntry();
+    }
+    return found;
+  }
+
+  void put(String key, JournalRecord record) {
+    changes.put(key, Optional.of(record));
+  }
+
+  void delete(String key) {
+    changes.put(key, Optional.empty());
+  }
+
+  /** Every caller in this step gets the same working copy, which is saved at the end. */
+  Run run(String id) {
+    return runs.computeIfAbsent(
+        id, same -> new Run(this, get(Keys.run(id), JournalRecord.RunRecord.class)));
+  }
+
+  void forget(String run) {
+    runs.remove(run);
+    delete(Keys.run(run));
+    delete(Keys.plan(run));
+    statuses.put(run, Optional.empty());
+  }
+
+  void announce(JournalRecord.TaskRecord task, Optional<Offer> offer) {
+    offers
+        .computeIfAbsent(task.job().kind().stage, stage -> new LinkedHashMap<>())
+        .put(task.ref().name(), offer);
+  }
+
+  String randomId() {
+    return HexFormat.of().toHexDigits(random.nextLong())
+        + HexFormat.of().toHexDigits(random.nextLong());
+  }
+
+  /** Saves the runs, and only then builds the reply, which may show one of them. */
+  Effects finish(Supplier<Reply> reply) {
+    for (Run run : runs.values()) {
+      if (run.save()) {
+        statuses.put(run.id, Optional.of(run.status()));
+      }
+    }
+    return new Effects(changes, reply.get(), offers, statuses);
+  }
+}

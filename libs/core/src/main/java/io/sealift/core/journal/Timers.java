@@ -1,0 +1,108 @@
+package io.sealift.core.journal;
+
+import io.sealift.core.failure.ErrorCode;
+import io.sealift.core.failure.Failure;
+import io.sealift.core.journal.JournalRecord.ClockRecord;
+import io.sealift.core.journal.JournalRecord.ExpiryRecord;
+import io.sealift.core.journal.JournalRecord.KeyRecord;
+import io.sealift.core.journal.JournalRecord.TaskRecord;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+
+/** What time alone causes: offers made again, leases ended, finished runs forgotten. */
+final class Timers {
+  /** A longer gap between ticks means that the journal was away, and nobody could renew. */
+  static final Duration OUTAGE = Duration.ofSeconds(5);
+
+  /**
+   * How long a finished run's chunks and tasks stay, for commands that are still being repeated.
+   */
+  static final Duration DETAILS = Duration.ofMinutes(10);
+
+  private Timers() {}
+
+  static boolean arePending(JournalState state, Instant now) {
+    return !state.scan(Keys.OPEN_TASKS, 1).isEmpty()
+        || state.scan(Keys.EXPIRIES, 1).values().stream()
+            .anyMatch(expiry -> !((ExpiryRecord) expiry).due().isAfter(now));
+  }
+
+  static void tick(Step step) {
+    boolean wasAway =
+        step.find(Keys.CLOCK, ClockRecord.class)
+            .map(clock -> Duration.between(clock.lastTick(), step.now).abs().compareTo(OUTAGE) > 0)
+            .orElse(true);
+    step.put(Keys.CLOCK, new ClockRecord(step.now));
+    for (Map.Entry<String, TaskRecord> entry :
+        step.scan(Keys.OPEN_TASKS, Integer.MAX_VALUE, TaskRecord.class).entrySet()) {
+      boolean due = wasAway || !entry.getValue().due().isAfter(step.now);
+      // Ending one lease can close the run's other tasks.
+      if (due && step.find(entry.getKey(), TaskRecord.class).isPresent()) {
+        act(step, entry.getValue(), wasAway);
+      }
+    }
+    step.scan(Keys.EXPIRIES, 1, ExpiryRecord.class)
+        .forEach((key, expiry) -> forget(step, key, expiry));
+  }
+
+  private static void act(Step step, TaskRecord task, boolean wasAway) {
+    Run run = step.run(task.ref().run());
+    if (task.token() == null) {
+      Tasks.offer(run, task);
+    } else if (wasAway) {
+      Tasks.lease(step, task);
+    } else {
+      Tasks.close(run, task);
+      String stage = task.job().kind().stage.name().toLowerCase(Locale.ROOT);
+      Setbacks.record(
+          run,
+          task.job(),
+          List.of(
+              Failure.retryable(
+                  ErrorCode.WORKER_LOST,
+                  "A worker of the "
+                      + stage
+                      + " stage stopped answering. Look at its log and its memory limit.")));
+    }
+  }
+
+  /** Schedules the forgetting of a run that has no work left. */
+  static void expire(Run run) {
+    schedule(run.step, new ExpiryRecord(run.id, run.step.now.plus(DETAILS), false));
+  }
+
+  private static void schedule(Step step, ExpiryRecord expiry) {
+    step.put(Keys.expiry(expiry.due(), expiry.run()), expiry);
+  }
+
+  private static void forget(Step step, String key, ExpiryRecord expiry) {
+    if (expiry.due().isAfter(step.now)) {
+      return;
+    }
+    String run = expiry.run();
+    if (expiry.whole()) {
+      String keyKey = Keys.key(step.run(run).request());
+      if (step.find(keyKey, KeyRecord.class)
+          .filter(record -> record.run().equals(run))
+          .isPresent()) {
+        step.delete(keyKey);
+      }
+      step.forget(run);
+      step.delete(key);
+    } else if (deletePage(step, Keys.closedTasks(run)) && deletePage(step, Keys.chunks(run))) {
+      step.delete(key);
+      schedule(step, new ExpiryRecord(run, step.now.plus(step.settings.retention()), true));
+    }
+  }
+
+  /** Returns whether nothing is left under the prefix. */
+  private static boolean deletePage(Step step, String prefix) {
+    Set<String> keys = step.scan(prefix, Journal.PAGE, JournalRecord.class).keySet();
+    keys.forEach(step::delete);
+    return keys.size() < Journal.PAGE;
+  }
+}

@@ -1,0 +1,38 @@
+package io.sealift.core.run;
+
+import java.util.Set;
+
+/** Where a run is. */
+public enum RunState {
+  /** Waiting for its target, or being judged. No row has been read. */
+  QUEUED,
+  ADMITTED,
+  /** The source has ended and every chunk is verified. Recovery needs no source from here on. */
+  STAGE_COMPLETE,
+  PUBLISHING,
+  RECEIPT_CONFIRMED,
+  /** The evidence is durable, and the checkpoint has moved. */
+  CHECKPOINTED,
+  SUCCEEDED,
+  FAILED,
+  CANCELLED,
+  /** Shown in place of the run's own state while a writer cannot be settled. */
+  RETAINED_UNKNOWN;
+
+  public boolean canBecome(RunState next) {
+    return switch (this) {
+      case QUEUED -> Set.of(ADMITTED, SUCCEEDED, FAILED, CANCELLED).contains(next);
+      case ADMITTED -> Set.of(QUEUED, STAGE_COMPLETE, FAILED, CANCELLED).contains(next);
+      case STAGE_COMPLETE -> Set.of(PUBLISHING, FAILED, CANCELLED).contains(next);
+      case PUBLISHING ->
+          Set.of(STAGE_COMPLETE, RECEIPT_CONFIRMED, FAILED, CANCELLED).contains(next);
+      case RECEIPT_CONFIRMED -> next == CHECKPOINTED;
+      case CHECKPOINTED -> next == SUCCEEDED;
+      case SUCCEEDED, FAILED, CANCELLED, RETAINED_UNKNOWN -> false;
+    };
+  }
+
+  public boolean hasEnded() {
+    return this == SUCCEEDED || this == FAILED || this == CANCELLED;
+  }
+}

@@ -1,0 +1,12 @@
+package io.sealift.core.run;
+
+import io.sealift.core.chunk.Draft;
+
+/** How much has passed a stage; {@code bytes} are those of the chunks' files. */
+public record Tally(int chunks, long rows, long bytes) {
+  public static final Tally NONE = new Tally(0, 0, 0);
+
+  public Tally plus(Draft draft) {
+    return new Tally(chunks + 1, rows + draft.rows(), bytes + draft.file().bytes());
+  }
+}

@@ -1,0 +1,32 @@
+package io.sealift.core.work;
+
+import io.sealift.core.chunk.ChunkId;
+import io.sealift.core.run.RunRequest;
+
+/** What the journal can be asked. Sending a command again is always safe. */
+public sealed interface Command {
+  /**
+   * Starts a run, or joins the one that has this key.
+   *
+   * @param submission random, and the same only when this very command is repeated
+   * @param recheck whether to ask the database again for the receipt of a key that has succeeded,
+   *     for a requester whose connection may lead somewhere else each time
+   */
+  record Submit(String submission, RunRequest request, boolean recheck) implements Command {}
+
+  record Cancel(String run) implements Command {}
+
+  /** Takes a task; {@code token} is random and marks all later commands of this claim. */
+  record Claim(TaskRef task, String token) implements Command {}
+
+  /** Extends a lease. It leaves the version as it is, so it cannot race with a report. */
+  record Renew(TaskRef task, String token) implements Command {}
+
+  record Report(TaskRef task, String token, Outcome outcome) implements Command {}
+
+  /** Asks for one page of an extraction's chunks. */
+  record ListChunks(ChunkId first) implements Command {}
+
+  /** Lets time act. It queues behind other commands, so a backlog never ends a lease. */
+  record Tick() implements Command {}
+}

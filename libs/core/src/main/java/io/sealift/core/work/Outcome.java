@@ -1,0 +1,39 @@
+package io.sealift.core.work;
+
+import io.sealift.core.chunk.Draft;
+import io.sealift.core.chunk.SealedChunk;
+import io.sealift.core.chunk.VerifiedChunk;
+import io.sealift.core.contract.Contract;
+import io.sealift.core.contract.Inspection;
+import io.sealift.core.failure.Failure;
+import io.sealift.core.receipt.Receipt;
+import io.sealift.core.run.Tally;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What a worker reports. All but {@link Admitted} and {@link Drafted} end its task. */
+public sealed interface Outcome {
+  record Inspected(Inspection inspection) implements Outcome {}
+
+  record Admitted(Contract contract) implements Outcome {}
+
+  record Drafted(Draft draft) implements Outcome {}
+
+  record SourceEnded(Tally total) implements Outcome {}
+
+  record Sealed(SealedChunk chunk) implements Outcome {}
+
+  record Verified(VerifiedChunk chunk) implements Outcome {}
+
+  record Published(Receipt receipt) implements Outcome {}
+
+  /** The attempt has stopped for good, with this receipt or with none. */
+  record Settled(@Nullable Receipt receipt) implements Outcome {}
+
+  record EvidenceWritten() implements Outcome {}
+
+  record CleanedUp() implements Outcome {}
+
+  /** The first failure decides what happens next. */
+  record Failed(List<Failure> failures) implements Outcome {}
+}

@@ -1,0 +1,21 @@
+package io.sealift.core.work;
+
+import io.sealift.core.failure.Failure;
+import io.sealift.core.run.RunStatus;
+import java.util.List;
+
+/** The journal's answer to a command. */
+public sealed interface Reply {
+  /** The step is recorded; {@code room} says whether the run's spool takes another chunk. */
+  record Accepted(boolean room) implements Reply {}
+
+  /** The task has moved on without the sender, who must stop. */
+  record Stale() implements Reply {}
+
+  record Status(RunStatus status) implements Reply {}
+
+  /** One page, in order; empty past the last chunk. */
+  record Chunks(List<ChunkSummary> chunks) implements Reply {}
+
+  record Refused(Failure failure) implements Reply {}
+}

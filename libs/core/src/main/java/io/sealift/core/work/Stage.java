@@ -1,0 +1,11 @@
+package io.sealift.core.work;
+
+/** A kind of work with a topic and threads of its own. */
+public enum Stage {
+  INSPECT,
+  EXTRACT,
+  SEAL,
+  IMPORT,
+  PUBLISH,
+  CONTROL
+}

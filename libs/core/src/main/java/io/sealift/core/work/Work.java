@@ -1,0 +1,35 @@
+package io.sealift.core.work;
+
+import io.sealift.core.chunk.Attempt;
+import io.sealift.core.chunk.Draft;
+import io.sealift.core.chunk.SealedChunk;
+import io.sealift.core.contract.Contract;
+import io.sealift.core.contract.Inspection;
+import io.sealift.core.receipt.Receipt;
+import io.sealift.core.run.RunRequest;
+import io.sealift.core.run.Tally;
+import io.sealift.core.run.Timings;
+
+/** What a task asks for. It holds descriptors, never rows. */
+public sealed interface Work {
+  record Inspect(RunRequest request) implements Work {}
+
+  record Extract(RunRequest request, Inspection inspection) implements Work {}
+
+  record Seal(Contract contract, Draft draft) implements Work {}
+
+  record Import(Attempt attempt, Contract contract, SealedChunk chunk) implements Work {}
+
+  record Publish(
+      Attempt attempt, RunRequest request, Contract contract, long sequence, Tally staged)
+      implements Work {}
+
+  record Settle(Attempt attempt) implements Work {}
+
+  record WriteEvidence(
+      RunRequest request, Contract contract, Receipt receipt, Timings timings, String targetVersion)
+      implements Work {}
+
+  /** Removes the tables and files of the task's extraction. Every writer is settled. */
+  record CleanUp() implements Work {}
+}
