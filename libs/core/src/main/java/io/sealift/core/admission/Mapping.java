@@ -266,7 +266,7 @@ final class Mapping {
               + " unchanged. Make the target column "
               + TypeRules.createdAs(wire)
               + ", or ask for a conversion, which may change values, with "
-              + Remedies.convert(source.name(), type)
+              + Remedies.convert(manifest, source.name(), type)
               + ".");
     }
     return Optional.of(

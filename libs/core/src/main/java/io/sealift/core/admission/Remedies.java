@@ -47,7 +47,11 @@ final class Remedies {
     return "columns: {" + yaml(column) + ": {" + key + ": " + yaml(value) + "}}";
   }
 
-  static String convert(String column, SqlType type) {
+  /** An expression that the column has already is not repeated, as it may hold a secret. */
+  static String convert(Manifest manifest, String column, SqlType type) {
+    if (manifest.columns().stream().anyMatch(entry -> entry.column().equals(column) && entry.expression() != null)) {
+      return column(column, "expression", TypeRules.conversion("YOUR_EXPRESSION", type));
+    }
     String identifier =
         IDENTIFIER.matcher(column).matches()
             ? column

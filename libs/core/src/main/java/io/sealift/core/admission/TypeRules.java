@@ -48,7 +48,7 @@ public final class TypeRules {
   }
 
   /** The families that can hold some of this kind's values. The sealer checks each value. */
-  static Set<Family> families(WireType.Kind kind) {
+  public static Set<Family> families(WireType.Kind kind) {
     return switch (kind) {
       case BOOLEAN, SIGNED, UNSIGNED, DECIMAL -> EnumSet.of(Family.INTEGER, Family.DECIMAL);
       case FLOAT -> EnumSet.of(Family.FLOAT);

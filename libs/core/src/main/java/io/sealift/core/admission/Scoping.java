@@ -1,0 +1,131 @@
+package io.sealift.core.admission;
+
+import io.sealift.core.contract.ColumnContract;
+import io.sealift.core.contract.Contract;
+import io.sealift.core.contract.Inspection;
+import io.sealift.core.contract.Scope;
+import io.sealift.core.contract.SourceSchema;
+import io.sealift.core.contract.SourceSchema.SourceColumn;
+import io.sealift.core.contract.SqlType;
+import io.sealift.core.contract.TargetLayout;
+import io.sealift.core.contract.TargetLayout.TargetColumn;
+import io.sealift.core.contract.WireType;
+import io.sealift.core.failure.ErrorCode;
+import io.sealift.core.failure.Failure;
+import io.sealift.core.failure.SealiftException;
+import io.sealift.core.manifest.Manifest;
+import io.sealift.core.manifest.NearestName;
+import io.sealift.core.manifest.Window;
+import io.sealift.core.port.Source;
+import io.sealift.core.run.RunRequest;
+import java.time.LocalDate;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Puts a window in terms of its column's values, and adds what it finds to the two lists. */
+record Scoping(Manifest manifest, TargetLayout layout, List<Failure> problems, List<String> notes) {
+  /** Null for a full refresh, and when a problem stands in the way. */
+  @Nullable Scope scope(@Nullable Window window, Mapping mapping) {
+    Manifest.WindowOptions options = manifest.window();
+    if ((options == null) != (window == null)) {
+      problems.add(
+          Failure.of(
+              ErrorCode.REQUEST_INVALID,
+              "Transfer '"
+                  + manifest.name()
+                  + (window == null
+                      ? "' replaces a window. Give --from and --to."
+                      : "' is a full refresh. Leave out --from and --to.")));
+    }
+    if (options == null) {
+      return null;
+    }
+    List<ColumnContract> columns = mapping.columns();
+    int index = columns.stream().map(ColumnContract::name).toList().indexOf(options.column());
+    if (index < 0) {
+      return null;
+    }
+    ColumnContract column = columns.get(index);
+    WireType.Kind kind = column.wire().kind();
+    if (kind != WireType.Kind.DATE && kind != WireType.Kind.TIMESTAMP) {
+      problems.add(
+          Failure.inColumn(
+              ErrorCode.MANIFEST_INVALID,
+              column.name(),
+              "window.column '"
+                  + column.name()
+                  + "' is "
+                  + column.sourceType()
+                  + ", but a window needs a date or a timestamp. Choose another column, or convert"
+                  + " this one with "
+                  + Remedies.convert(manifest, column.name(), SqlType.of(SqlType.Kind.DATETIME2))
+                  + "."));
+      return null;
+    }
+    if (mapping.added().contains(column)) {
+      problems.add(
+          Failure.inColumn(
+              ErrorCode.TARGET_INCOMPATIBLE,
+              column.name(),
+              "window.column '"
+                  + column.name()
+                  + "' is not in "
+                  + layout.table()
+                  + " yet, so no old row would be replaced and rows could be doubled. Map it with "
+                  + Remedies.column(column.name(), "name", "TARGET_NAME")
+                  + ", or run once with mode: full_refresh."));
+      return null;
+    }
+    if (window == null) {
+      return null;
+    }
+    // Windows judge delivered values, and a timestamp that goes into a date column arrives as a
+    // date.
+    return kind == WireType.Kind.DATE || column.type().family() == SqlType.Family.DATE
+        ? wholeDays(index, column, window)
+        : new Scope(index, window.from(), window.to());
+  }
+
+  private @Nullable Scope wholeDays(int index, ColumnContract column, Window window) {
+    ZoneId zone = manifest.timezone();
+    LocalDate from = LocalDate.ofInstant(window.from(), zone);
+    LocalDate to = LocalDate.ofInstant(window.to(), zone);
+    if (!window.equals(
+        new Window(from.atStartOfDay(zone).toInstant(), to.atStartOfDay(zone).toInstant()))) {
+      problems.add(
+          Failure.inColumn(
+              ErrorCode.REQUEST_INVALID,
+              column.name(),
+              "window.column '"
+                  + column.name()
+                  + "' holds dates, so both bounds must be midnights in "
+                  + zone
+                  + ", and those of "
+                  + window
+                  + " are not. Give --from and --to as dates, or step by days with window: {every:"
+                  + " 1d}."));
+      return null;
+    }
+    if (column.wire().kind() == WireType.Kind.TIMESTAMP) {
+      notes.add(
+          "Column '"
+              + column.name()
+              + "' is a timestamp that goes into a date, so each value must be a UTC midnight, and"
+              + " the window covers the UTC dates from "
+              + from
+              + " to before "
+              + to
+              + ".");
+    }
+    return new Scope(
+        index,
+        from.atStartOfDay(ZoneOffset.UTC).toInstant(),
+        to.atStartOfDay(ZoneOffset.UTC).toInstant());
+  }
+}
