@@ -1,6 +1,5 @@
 package io.sealift.core.admission;
 
-import io.sealift.core.contract.ColumnContract;
 import io.sealift.core.contract.Contract;
 import io.sealift.core.contract.Inspection;
 import io.sealift.core.contract.Scope;
@@ -9,24 +8,18 @@ import io.sealift.core.contract.SourceSchema.SourceColumn;
 import io.sealift.core.contract.SqlType;
 import io.sealift.core.contract.TargetLayout;
 import io.sealift.core.contract.TargetLayout.TargetColumn;
-import io.sealift.core.contract.WireType;
 import io.sealift.core.failure.ErrorCode;
 import io.sealift.core.failure.Failure;
 import io.sealift.core.failure.SealiftException;
 import io.sealift.core.manifest.Manifest;
 import io.sealift.core.manifest.NearestName;
-import io.sealift.core.manifest.Window;
 import io.sealift.core.port.Source;
 import io.sealift.core.run.RunRequest;
-import java.time.LocalDate;
-import java.time.ZoneId;
-import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /** Judges a request against what the source and the target say of themselves. */
 public final class Admission {

@@ -49,7 +49,8 @@ final class Remedies {
 
   /** An expression that the column has already is not repeated, as it may hold a secret. */
   static String convert(Manifest manifest, String column, SqlType type) {
-    if (manifest.columns().stream().anyMatch(entry -> entry.column().equals(column) && entry.expression() != null)) {
+    if (manifest.columns().stream()
+        .anyMatch(entry -> entry.column().equals(column) && entry.expression() != null)) {
       return column(column, "expression", TypeRules.conversion("YOUR_EXPRESSION", type));
     }
     String identifier =

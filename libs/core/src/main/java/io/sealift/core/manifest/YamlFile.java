@@ -112,7 +112,9 @@ final class YamlFile {
   private static void syntaxError(MarkedYamlEngineException error, String text, Problems problems) {
     int line = error.getProblemMark().map(Mark::getLine).orElse(0) + 1;
     int start = error.getContextMark().map(mark -> mark.getLine() + 1).orElse(line);
-    String message = "This is not valid YAML: " + error.getProblem();
+    // The library blames indentation for every character that cannot start a value.
+    String message =
+        "This is not valid YAML: " + error.getProblem().replaceFirst("\\. \\(Do not use .*", "");
     if (start != line) {
       message += ", " + error.getContext() + " that starts on line " + start;
     }

@@ -1,19 +1,13 @@
 package io.sealift.core.admission;
 
-import static io.sealift.core.admission.Tables.COLLATION;
-import static io.sealift.core.admission.Tables.INT;
-import static io.sealift.core.admission.Tables.INT32;
 import static io.sealift.core.admission.Tables.MISSING;
 import static io.sealift.core.admission.Tables.assertRefused;
-import static io.sealift.core.admission.Tables.column;
 import static io.sealift.core.admission.Tables.existing;
 import static io.sealift.core.admission.Tables.judge;
 import static io.sealift.core.admission.Tables.number;
 import static io.sealift.core.admission.Tables.numbers;
 import static io.sealift.core.admission.Tables.request;
-import static io.sealift.core.admission.Tables.required;
 import static io.sealift.core.admission.Tables.source;
-import static io.sealift.core.admission.Tables.target;
 import static io.sealift.core.failure.ErrorCode.MANIFEST_INVALID;
 import static io.sealift.core.failure.ErrorCode.TARGET_INCOMPATIBLE;
 import static io.sealift.core.failure.ErrorCode.TYPE_UNSUPPORTED;
@@ -26,9 +20,6 @@ import io.sealift.core.contract.Inspection;
 import io.sealift.core.contract.Scope;
 import io.sealift.core.contract.SourceSchema;
 import io.sealift.core.contract.SourceSchema.SourceColumn;
-import io.sealift.core.contract.SqlType;
-import io.sealift.core.contract.TargetLayout.Filling;
-import io.sealift.core.contract.TargetLayout.TargetColumn;
 import io.sealift.core.contract.WireType;
 import io.sealift.core.failure.ErrorCode;
 import io.sealift.core.failure.Failure;
@@ -45,7 +36,6 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class AdmissionTest {

@@ -10,43 +10,27 @@ import static io.sealift.core.admission.Tables.existing;
 import static io.sealift.core.admission.Tables.judge;
 import static io.sealift.core.admission.Tables.number;
 import static io.sealift.core.admission.Tables.numbers;
-import static io.sealift.core.admission.Tables.request;
 import static io.sealift.core.admission.Tables.required;
 import static io.sealift.core.admission.Tables.source;
 import static io.sealift.core.admission.Tables.target;
-import static io.sealift.core.failure.ErrorCode.MANIFEST_INVALID;
 import static io.sealift.core.failure.ErrorCode.TARGET_INCOMPATIBLE;
 import static io.sealift.core.failure.ErrorCode.TYPE_UNSUPPORTED;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.sealift.core.contract.ColumnContract;
-import io.sealift.core.contract.Contract;
 import io.sealift.core.contract.Inspection;
-import io.sealift.core.contract.Scope;
-import io.sealift.core.contract.SourceSchema;
 import io.sealift.core.contract.SourceSchema.SourceColumn;
 import io.sealift.core.contract.SqlType;
 import io.sealift.core.contract.TargetLayout.Filling;
 import io.sealift.core.contract.TargetLayout.TargetColumn;
 import io.sealift.core.contract.WireType;
-import io.sealift.core.failure.ErrorCode;
 import io.sealift.core.failure.Failure;
-import io.sealift.core.failure.SealiftException;
-import io.sealift.core.manifest.Limits;
 import io.sealift.core.manifest.Manifest;
 import io.sealift.core.manifest.Manifests;
-import io.sealift.core.port.Cancellation;
-import io.sealift.core.port.Source;
-import io.sealift.core.run.RunRequest;
-import java.time.Duration;
-import java.util.Arrays;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 class MappingTest {
   private static final Manifest PLAIN = Manifests.of("", "", "");
@@ -131,7 +115,14 @@ class MappingTest {
         TARGET_INCOMPATIBLE,
         "a b",
         "columns: {\"a b\": {expression: \"toFloat32(`a b`)\"}}");
-    assertRefused(judge(Manifests.of("", "", "columns: {a: {type: date, expression: b + 1}}"), numbers("a"), MISSING), TARGET_INCOMPATIBLE, "a", "toDate(YOUR_EXPRESSION)");
+    assertRefused(
+        judge(
+            Manifests.of("", "", "columns: {a: {type: date, expression: b + 1}}"),
+            numbers("a"),
+            MISSING),
+        TARGET_INCOMPATIBLE,
+        "a",
+        "toDate(YOUR_EXPRESSION)");
     assertRefused(
         judge(Manifests.of("", "", "columns: {a: {type: date}}"), numbers("a"), MISSING),
         TARGET_INCOMPATIBLE,
