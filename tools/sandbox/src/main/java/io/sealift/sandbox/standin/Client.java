@@ -1,0 +1,153 @@
+package io.sealift.sandbox.standin;
+
+import io.sealift.sandbox.standin.catalog.Catalog;
+import io.sealift.sandbox.standin.catalog.Names;
+import io.sealift.sandbox.standin.execution.LockNames;
+import io.sealift.sandbox.standin.execution.Session;
+import io.sealift.sandbox.standin.postgres.Backend;
+import io.sealift.sandbox.standin.tds.Command;
+import io.sealift.sandbox.standin.tds.Login;
+import io.sealift.sandbox.standin.tds.Request;
+import io.sealift.sandbox.standin.tds.Response;
+import io.sealift.sandbox.standin.types.Cancelled;
+import io.sealift.sandbox.standin.types.SqlError;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.Socket;
+import java.sql.SQLException;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** One TDS connection, with a thread that answers it and one that watches its socket. */
+final class Client {
+  private static final System.Logger LOG = System.getLogger(StandIn.class.getName());
+
+  /** What all connections share. */
+  record Server(String postgresUrl, String username, String password, LockNames lockNames) {
+    @Override
+    public String toString() {
+      return "Server[" + username + "]";
+    }
+  }
+
+  private final Server server;
+  private final Socket socket;
+  private final int id;
+  private final Request request = new Request();
+  private final Thread answerer;
+  private final Thread watcher;
+  private volatile @Nullable Backend backend;
+
+  Client(Server server, Socket socket, int id, Runnable onClose) {
+    this.server = server;
+    this.socket = socket;
+    this.id = id;
+    watcher = new Thread(this::watch, "stand-in-watcher-" + id);
+    answerer =
+        new Thread(
+            null,
+            () -> {
+              try {
+                serve();
+              } finally {
+                watcher.interrupt();
+                onClose.run();
+              }
+            },
+            "stand-in-session-" + id,
+            16 << 20);
+  }
+
+  void start() {
+    watcher.setDaemon(true);
+    answerer.setDaemon(true);
+    watcher.start();
+    answerer.start();
+  }
+
+  /** Drops the connection, and waits until its transaction is rolled back. */
+  void stop() throws IOException, InterruptedException {
+    socket.close();
+    interrupt();
+    answerer.join();
+  }
+
+  private void watch() {
+    try {
+      request.pump(socket, this::interrupt);
+    } catch (InterruptedException finished) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  private void interrupt() throws InterruptedException {
+    Backend current = backend;
+    if (current != null) {
+      current.cancel();
+    }
+  }
+
+  private void serve() {
+    try (socket) {
+      socket.setTcpNoDelay(true);
+      Response response = new Response(socket.getOutputStream(), id);
+      if (request.next() != Request.PRE_LOGIN) {
+        return;
+      }
+      Login.answerPreLogin(response);
+      if (request.next() == Request.LOGIN) {
+        serve(Login.read(request), response);
+      }
+    } catch (IOException | UncheckedIOException | Cancelled gone) {
+      LOG.log(System.Logger.Level.DEBUG, "A client has gone", gone);
+    } catch (SQLException | RuntimeException failure) {
+      LOG.log(System.Logger.Level.WARNING, "The stand-in dropped a connection", failure);
+    }
+  }
+
+  private void serve(Login login, Response response) throws SQLException {
+    try (Backend opened = new Backend(server.postgresUrl(), "session " + id);
+        Session session = new Session(id, login.username(), opened, response, server.lockNames())) {
+      Optional<SqlError> refusal = refusal(login);
+      if (refusal.isPresent()) {
+        response.message(refusal.get());
+        response.statementDone(Command.FAILED, Response.NO_COUNT, false);
+        response.finish();
+        return;
+      }
+      backend = opened;
+      response.acceptLogin(login, Catalog.DATABASE);
+      for (int type = request.next(); type != Request.CLOSED; type = request.next()) {
+        session.answer(type, request);
+      }
+    }
+  }
+
+  private Optional<SqlError> refusal(Login login) {
+    if (login.version() < 0x72000000) {
+      return Optional.of(SqlError.unsupported("TDS before 7.2"));
+    }
+    if (!Names.same(login.username(), server.username())
+        || !login.password().equals(server.password())) {
+      return Optional.of(
+          new SqlError(
+              18456,
+              14,
+              1,
+              SqlError.Reach.BATCH,
+              "Login failed for user '" + login.username() + "'."));
+    }
+    if (!login.database().isEmpty() && !Names.same(login.database(), Catalog.DATABASE)) {
+      return Optional.of(
+          new SqlError(
+              4060,
+              11,
+              1,
+              SqlError.Reach.BATCH,
+              "Cannot open database \""
+                  + login.database()
+                  + "\" requested by the login. The login failed."));
+    }
+    return Optional.empty();
+  }
+}

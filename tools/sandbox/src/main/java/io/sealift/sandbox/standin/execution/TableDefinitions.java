@@ -1,0 +1,340 @@
+package io.sealift.sandbox.standin.execution;
+
+import io.sealift.sandbox.standin.catalog.CatalogWriter;
+import io.sealift.sandbox.standin.catalog.Column;
+import io.sealift.sandbox.standin.catalog.Names;
+import io.sealift.sandbox.standin.catalog.Table;
+import io.sealift.sandbox.standin.postgres.Backend;
+import io.sealift.sandbox.standin.postgres.Storage;
+import io.sealift.sandbox.standin.translation.Casts;
+import io.sealift.sandbox.standin.translation.Translator;
+import io.sealift.sandbox.standin.translation.Typed;
+import io.sealift.sandbox.standin.tsql.Batch;
+import io.sealift.sandbox.standin.tsql.Definition;
+import io.sealift.sandbox.standin.tsql.Expression;
+import io.sealift.sandbox.standin.types.Conversion;
+import io.sealift.sandbox.standin.types.Kind;
+import io.sealift.sandbox.standin.types.SqlError;
+import io.sealift.sandbox.standin.types.SqlType;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+
+/** Creates tables, and adds, alters and drops their columns. */
+final class TableDefinitions {
+  private static final int MOST_COLUMNS = 1024;
+  private static final int MOST_ROW_BYTES = 8060;
+
+  private final Context context;
+  private final Backend backend;
+  private final CatalogWriter writer;
+  private final Constraints constraints;
+
+  TableDefinitions(Context context, CatalogWriter writer, Constraints constraints) {
+    this.context = context;
+    this.backend = context.backend;
+    this.writer = writer;
+    this.constraints = constraints;
+  }
+
+  void create(Definition.CreateTable definition) {
+    int id = writer.addObject(definition.table(), "U");
+    backend.change(
+        "CREATE "
+            + (definition.table().isTemporary() ? "UNLOGGED " : "")
+            + "TABLE "
+            + Table.storedName(id)
+            + " ()");
+    add(described(id), definition.elements());
+    if (definition.table().isTemporary()) {
+      context.frame.temporaryTables.add(definition.table());
+    }
+  }
+
+  void add(Table table, Definition.Elements elements) {
+    checkColumns(table, elements.columns());
+    int lastId =
+        (int)
+            backend.number(
+                "SELECT max_column_id_used FROM objects WHERE object_id = " + table.id());
+    writer.set(table.id(), "max_column_id_used=" + (lastId + elements.columns().size()));
+    Map<Integer, Definition.Column> computed = new LinkedHashMap<>();
+    for (Definition.Column column : elements.columns()) {
+      lastId++;
+      SqlType type = column.type();
+      if (type == null) {
+        computed.put(lastId, column);
+      } else {
+        addStored(table, lastId, column, type, elements.constraints());
+      }
+    }
+    Table stored = described(table.id());
+    checkRowSize(stored);
+    computed.forEach((id, column) -> addComputed(stored, id, column));
+    Table whole = computed.isEmpty() ? stored : described(table.id());
+    constraints.addAll(whole, elements.constraints());
+  }
+
+  private static void checkColumns(Table table, List<Definition.Column> added) {
+    if (table.columns().size() + added.size() > MOST_COLUMNS) {
+      throw new SqlError(1702, "Table '" + table.name() + "' exceeds the maximum of 1024 columns.");
+    }
+    Set<String> names = new HashSet<>();
+    table.columns().forEach(column -> names.add(Names.key(column.name())));
+    for (Definition.Column column : added) {
+      if (!names.add(Names.key(column.name()))) {
+        throw new SqlError(
+            2705,
+            "Column names in each table must be unique. Column name '"
+                + column.name()
+                + "' in table '"
+                + table.name()
+                + "' is specified more than once.");
+      }
+    }
+    if (table.identity().stream().count()
+            + added.stream().filter(column -> column.identity() != null).count()
+        > 1) {
+      throw new SqlError(
+          2744,
+          "Multiple identity columns specified for table '"
+              + table.name()
+              + "'. Only one identity column per table is allowed.");
+    }
+  }
+
+  /** Fixed-width data, bits packed in eights, the NULL bitmap and the row's header. */
+  private static void checkRowSize(Table table) {
+    List<SqlType> types =
+        table.columns().stream().filter(column -> !column.isComputed()).map(Column::type).toList();
+    int fixed =
+        types.stream()
+            .filter(
+                type ->
+                    type.kind() != Kind.BIT
+                        && (type.kind().isPadded()
+                            || !(type.kind().isText() || type.kind().isBytes())))
+            .mapToInt(SqlType::maxBytes)
+            .sum();
+    long bits = types.stream().filter(type -> type.kind() == Kind.BIT).count();
+    long least = fixed + (bits + 7) / 8 + (types.size() + 7) / 8 + 6;
+    if (least > MOST_ROW_BYTES) {
+      throw new SqlError(
+          1701,
+          "Creating or altering table '"
+              + table.name()
+              + "' failed because the minimum row size would be "
+              + least
+              + ". This exceeds the maximum allowable table row size of 8060 bytes.");
+    }
+    if (table.columns().stream().filter(Column::isRowVersion).count() > 1) {
+      throw new SqlError(2738, "A table can only have one timestamp column.");
+    }
+  }
+
+  private void addStored(
+      Table table,
+      int id,
+      Definition.Column definition,
+      SqlType type,
+      List<Definition.Constraint> siblings) {
+    Definition.Identity identity = definition.identity();
+    boolean inKey =
+        siblings.stream()
+            .anyMatch(
+                sibling ->
+                    sibling instanceof Definition.Index key
+                        && key.role() == Definition.Role.PRIMARY_KEY
+                        && key.columns().stream()
+                            .anyMatch(name -> Names.same(name, definition.name())));
+    boolean nullable =
+        Objects.requireNonNullElse(
+            definition.nullable(), !inKey && identity == null && type.kind() != Kind.TIMESTAMP);
+    Column column =
+        new Column(id, definition.name(), "c" + id, type, nullable, identity != null, "", "");
+    String filler = "";
+    if (identity != null) {
+      if (nullable
+          || type.kind() == Kind.BIT
+          || !(type.kind().isInteger() || (type.kind().isDecimal() && type.scale() == 0))) {
+        throw new SqlError(
+            nullable ? 8147 : 2749,
+            "Identity column '"
+                + column.name()
+                + "' must be of an integer type and constrained to be nonnullable.");
+      }
+      backend.change(
+          "CREATE SEQUENCE "
+              + table.identitySequence()
+              + " MINVALUE "
+              + Long.MIN_VALUE
+              + " MAXVALUE "
+              + Long.MAX_VALUE
+              + " START "
+              + identity.seed()
+              + " INCREMENT "
+              + identity.increment());
+      filler = "nextval('" + table.identitySequence() + "')";
+      filler = type.kind() == Kind.TINYINT ? "within(" + filler + ",0,255,8115)" : filler;
+    } else if (column.isRowVersion()) {
+      filler = "int8send(nextval('row_versions'))";
+    } else if (!nullable) {
+      // Existing rows get the default only in a column that cannot be NULL.
+      for (Definition.Constraint sibling : siblings) {
+        if (sibling instanceof Definition.Default fallback
+            && Names.same(fallback.column(), column.name())) {
+          filler = constraints.defaultSql(fallback.expression(), type);
+        }
+      }
+    }
+    if (!nullable
+        && filler.isEmpty()
+        && !table.columns().isEmpty()
+        && backend.number("SELECT 1 FROM " + table.stored() + " LIMIT 1") == 1) {
+      throw new SqlError(
+          4901,
+          "ALTER TABLE only allows columns to be added that can contain nulls, or have a DEFAULT"
+              + " definition specified, unless the table is empty.");
+    }
+    backend.change(
+        "ALTER TABLE "
+            + table.stored()
+            + " ADD "
+            + column.stored()
+            + " "
+            + Storage.typeName(type)
+            + Storage.collate(type)
+            + (nullable ? "" : " NOT NULL")
+            + (filler.isEmpty() ? "" : " DEFAULT " + filler));
+    writer.addColumn(table.id(), column);
+    if (identity != null) {
+      writer.setColumn(
+          table.id(),
+          id,
+          "seed_value=" + identity.seed() + ",increment_value=" + identity.increment());
+      backend.change(
+          "ALTER SEQUENCE "
+              + table.identitySequence()
+              + " OWNED BY "
+              + table.stored()
+              + "."
+              + column.stored());
+    }
+  }
+
+  private void addComputed(Table table, int id, Definition.Column definition) {
+    Translator translator = new Translator(context);
+    SqlType type =
+        translator.value(Batch.expression(definition.formula()), translator.scopeOf(table)).type();
+    writer.addColumn(
+        table.id(),
+        new Column(
+            id, definition.name(), "", type, true, false, "(" + definition.formula() + ")", ""));
+    writer.setColumn(table.id(), id, "is_persisted=" + (definition.persisted() ? 1 : 0));
+    for (Translator.Use use : translator.uses()) {
+      if (use.tableId() != table.id()) {
+        throw new SqlError(
+            1046,
+            "Subqueries are not allowed in this context. Only scalar expressions are allowed.");
+      }
+      if (use.columnId() > 0) {
+        writer.addDependency(table.id(), id, table.id(), use.columnId(), true);
+      }
+    }
+  }
+
+  void alterColumn(Table table, Definition.Column definition) {
+    Column old =
+        table.findColumn(definition.name()).orElseThrow(() -> missing(table, definition.name()));
+    SqlType type = definition.type();
+    if (type == null || old.isComputed() || old.isRowVersion() || old.identity()) {
+      throw SqlError.unsupported("ALTER COLUMN on a computed, identity or rowversion column");
+    }
+    boolean sameKind =
+        type.kind() == old.type().kind() && type.collation().equals(old.type().collation());
+    boolean lengthens =
+        sameKind
+            && (type.kind().isText() || type.kind().isBytes())
+            && !type.kind().isPadded()
+            && !type.isMax()
+            && !old.type().isMax()
+            && type.length() >= old.type().length();
+    if (!lengthens) {
+      checkUnused(table, old, sameKind);
+    }
+    boolean nullable = Objects.requireNonNullElse(definition.nullable(), true);
+    Translator translator = new Translator(context);
+    Typed converted =
+        Casts.convert(
+            translator.value(new Expression.Column("", old.name()), translator.scopeOf(table)),
+            type,
+            Conversion.STORE);
+    String alter = " ALTER " + old.stored();
+    backend.change(
+        "ALTER TABLE "
+            + table.stored()
+            + alter
+            + " TYPE "
+            + Storage.typeName(type)
+            + Storage.collate(type)
+            + " USING "
+            + converted.sql()
+            + ","
+            + alter
+            + (nullable ? " DROP" : " SET")
+            + " NOT NULL");
+    writer.removeColumn(table.id(), old.id());
+    writer.addColumn(
+        table.id(), new Column(old.id(), old.name(), old.stored(), type, nullable, false, "", ""));
+  }
+
+  void dropColumn(Table table, String name, boolean ifExists) {
+    if (ifExists && table.findColumn(name).isEmpty()) {
+      return;
+    }
+    Column column = table.findColumn(name).orElseThrow(() -> missing(table, name));
+    if (table.columns().size() == 1) {
+      throw new SqlError(
+          4923,
+          "ALTER TABLE DROP COLUMN failed because '"
+              + name
+              + "' is the only data column in table '"
+              + table.name()
+              + "'.");
+    }
+    checkUnused(table, column, false);
+    if (!column.isComputed()) {
+      backend.change("ALTER TABLE " + table.stored() + " DROP " + column.stored());
+    }
+    writer.removeColumn(table.id(), column.id());
+  }
+
+  private void checkUnused(Table table, Column column, boolean mayHaveDefault) {
+    String uses =
+        "SELECT (SELECT count(*) FROM indexes WHERE object_id = %1$s AND %2$s = ANY (column_ids)) +"
+            + " (SELECT count(*) FROM dependencies WHERE referenced_id = %1$s AND"
+            + " referenced_minor_id = %2$s) + (SELECT count(*) FROM foreign_key_columns WHERE"
+            + " parent_object_id = %1$s AND parent_column_id = %2$s)";
+    if ((!mayHaveDefault && !column.fallback().isEmpty())
+        || backend.number(uses.formatted(table.id(), column.id())) > 0) {
+      throw new SqlError(5074, "An object is dependent on column '" + column.name() + "'.");
+    }
+  }
+
+  private static SqlError missing(Table table, String column) {
+    return new SqlError(
+        4924,
+        "ALTER TABLE failed because column '"
+            + column
+            + "' does not exist in table '"
+            + table.name()
+            + "'.");
+  }
+
+  private Table described(int id) {
+    return context.catalog.describe(id).orElseThrow();
+  }
+}
