@@ -72,6 +72,8 @@ final class KafkaSettings {
     settings.put("group.initial.rebalance.delay.ms", 0);
     settings.put("group.coordinator.append.linger.ms", 0);
     settings.put("controller.quorum.append.linger.ms", 0);
+    // A transaction that follows another at once waits in such steps for the earlier markers.
+    settings.put("add.partitions.to.txn.retry.backoff.ms", 2);
     // Each step of starting and of stopping waits for a heartbeat.
     settings.put("broker.heartbeat.interval.ms", 50);
     // After a crash the controller admits the broker only once its old session has run out.

@@ -3,6 +3,7 @@ package io.sealift.testkit;
 import io.sealift.sandbox.ClickHouseServer;
 import io.sealift.sandbox.Endpoint;
 import io.sealift.sandbox.KafkaBroker;
+import io.sealift.sandbox.StandInServer;
 import java.nio.file.Path;
 
 /** The sandbox's servers, with their files in the temporary directory. */
@@ -10,6 +11,11 @@ final class LocalServers {
   private static final Path TEMPORARY = Path.of(System.getProperty("java.io.tmpdir"));
 
   private LocalServers() {}
+
+  static Running<Endpoint> sqlServer() {
+    StandInServer server = StandInServer.start(TEMPORARY);
+    return new Running<>(server.endpoint(), server.description(), server::close);
+  }
 
   static Running<Endpoint> clickHouse() {
     ClickHouseServer server = ClickHouseServer.start(TEMPORARY);

@@ -44,15 +44,11 @@ public final class TestServers {
     return CHOICE
         .givenSqlServer()
         .map(Running::given)
-        .or(
+        .orElseGet(
             () ->
                 CHOICE.useContainers()
-                    ? java.util.Optional.of(Containers.sqlServer(CHOICE.readCommittedSnapshot()))
-                    : java.util.Optional.empty())
-        .orElseThrow(
-            () ->
-                new IllegalStateException(
-                    "Set SEALIFT_TEST_SQLSERVER_URL, _USERNAME and _PASSWORD."));
+                    ? Containers.sqlServer(CHOICE.readCommittedSnapshot())
+                    : LocalServers.sqlServer());
   }
 
   private static Running<Endpoint> startClickHouse() {

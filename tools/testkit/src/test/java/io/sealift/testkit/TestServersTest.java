@@ -3,7 +3,11 @@ package io.sealift.testkit;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sealift.sandbox.ClickHouseHttp;
+import io.sealift.sandbox.Endpoint;
 import java.nio.file.Files;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
 import java.util.Map;
 import org.apache.kafka.clients.admin.Admin;
 import org.junit.jupiter.api.Test;
@@ -14,6 +18,17 @@ class TestServersTest {
     assertThat(new ClickHouseHttp(TestServers.clickHouse()).execute("SELECT 6 * 7"))
         .isEqualTo("42\n");
     assertThat(TestServers.clickHouse()).isSameAs(TestServers.clickHouse());
+  }
+
+  @Test
+  void sqlServerAnswers() throws Exception {
+    Endpoint server = TestServers.sqlServer();
+    try (Connection connection =
+            DriverManager.getConnection(server.url(), server.username(), server.password());
+        ResultSet rows = connection.createStatement().executeQuery("SELECT 6 * 7")) {
+      assertThat(rows.next()).isTrue();
+      assertThat(rows.getInt(1)).isEqualTo(42);
+    }
   }
 
   @Test
