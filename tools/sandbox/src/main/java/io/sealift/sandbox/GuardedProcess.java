@@ -25,6 +25,7 @@ final class GuardedProcess implements AutoCloseable {
   private static final int LOG_LINES_SHOWN = 15;
 
   // The signal is repeated because a child that has only just begun may not handle it yet.
+  // The watcher's trap waits for its sleep to end, so not even that is left behind.
   private static final String GUARD =
       """
       signal=$1; shift
@@ -32,11 +33,15 @@ final class GuardedProcess implements AutoCloseable {
       "$@" 3<&- &
       child=$!
       trap '' HUP INT TERM
-      { read -r line <&3; while kill -s "$signal" "$child"; do sleep 0.1; done; } 2>/dev/null &
+      {
+        read -r line <&3
+        trap exit USR1
+        while kill -s "$signal" "$child"; do sleep 0.02; done
+      } 2>/dev/null &
       watcher=$!
       wait "$child"
       status=$?
-      kill -s KILL "$watcher" 2>/dev/null
+      kill -s USR1 "$watcher" 2>/dev/null
       wait "$watcher" 2>/dev/null
       exit "$status"
       """;

@@ -29,7 +29,7 @@ public final class StandInServer implements AutoCloseable {
       return new StandInServer(postgres);
     } catch (RuntimeException failure) {
       postgres.close();
-      throw new SandboxException("Cannot start the stand-in for SQL Server: " + failure, failure);
+      throw new SandboxException(String.valueOf(failure.getMessage()), failure);
     }
   }
 
