@@ -1,21 +1,17 @@
 package io.sealift.sandbox.standin;
 
-import io.sealift.sandbox.standin.catalog.Catalog;
 import io.sealift.sandbox.standin.catalog.Names;
 import io.sealift.sandbox.standin.execution.LockNames;
 import io.sealift.sandbox.standin.execution.Session;
 import io.sealift.sandbox.standin.postgres.Backend;
-import io.sealift.sandbox.standin.tds.Command;
 import io.sealift.sandbox.standin.tds.Login;
 import io.sealift.sandbox.standin.tds.Request;
 import io.sealift.sandbox.standin.tds.Response;
 import io.sealift.sandbox.standin.types.Cancelled;
-import io.sealift.sandbox.standin.types.SqlError;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.Socket;
 import java.sql.SQLException;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** One TDS connection, with a thread that answers it and one that watches its socket. */
@@ -108,46 +104,15 @@ final class Client {
   private void serve(Login login, Response response) throws SQLException {
     try (Backend opened = new Backend(server.postgresUrl(), "session " + id);
         Session session = new Session(id, login.username(), opened, response, server.lockNames())) {
-      Optional<SqlError> refusal = refusal(login);
-      if (refusal.isPresent()) {
-        response.message(refusal.get());
-        response.statementDone(Command.FAILED, Response.NO_COUNT, false);
-        response.finish();
-        return;
-      }
-      backend = opened;
-      response.acceptLogin(login, Catalog.DATABASE);
-      for (int type = request.next(); type != Request.CLOSED; type = request.next()) {
-        session.answer(type, request);
+      boolean owner =
+          Names.same(login.username(), server.username())
+              && login.password().equals(server.password());
+      if (session.logIn(login, owner)) {
+        backend = opened;
+        for (int type = request.next(); type != Request.CLOSED; type = request.next()) {
+          session.answer(type, request);
+        }
       }
     }
-  }
-
-  private Optional<SqlError> refusal(Login login) {
-    if (login.version() < 0x72000000) {
-      return Optional.of(SqlError.unsupported("TDS before 7.2"));
-    }
-    if (!Names.same(login.username(), server.username())
-        || !login.password().equals(server.password())) {
-      return Optional.of(
-          new SqlError(
-              18456,
-              14,
-              1,
-              SqlError.Reach.BATCH,
-              "Login failed for user '" + login.username() + "'."));
-    }
-    if (!login.database().isEmpty() && !Names.same(login.database(), Catalog.DATABASE)) {
-      return Optional.of(
-          new SqlError(
-              4060,
-              11,
-              1,
-              SqlError.Reach.BATCH,
-              "Cannot open database \""
-                  + login.database()
-                  + "\" requested by the login. The login failed."));
-    }
-    return Optional.empty();
   }
 }

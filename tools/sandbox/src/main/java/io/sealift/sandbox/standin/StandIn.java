@@ -30,7 +30,7 @@ public final class StandIn implements AutoCloseable {
 
   private StandIn(Client.Server server) throws IOException {
     this.server = server;
-    listener = new ServerSocket(0, 200, InetAddress.getByName(HOST));
+    listener = new ServerSocket(0, 200, InetAddress.getByAddress(new byte[] {127, 0, 0, 1}));
   }
 
   /**

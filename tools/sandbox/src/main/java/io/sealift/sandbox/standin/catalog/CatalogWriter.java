@@ -31,13 +31,17 @@ public final class CatalogWriter {
                 + " FOR KEY SHARE",
             row -> row.getInt(1));
     if (schema.isEmpty() || Catalog.isSystemSchema(name.schema())) {
-      throw new SqlError(
-          2760,
-          "The specified schema name \""
-              + name.schema()
-              + "\" either does not exist or you do not have permission to use it.");
+      throw unknownSchema(name);
     }
     return insert(nextId(), schema.get(0), "NULL", name.name(), type);
+  }
+
+  public static SqlError unknownSchema(ObjectName name) {
+    return new SqlError(
+        2760,
+        "The specified schema name \""
+            + name.schema()
+            + "\" either does not exist or you do not have permission to use it.");
   }
 
   /** Adds a constraint or trigger. With no name it gets one in SQL Server's style. */

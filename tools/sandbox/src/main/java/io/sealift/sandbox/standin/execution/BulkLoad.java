@@ -31,7 +31,10 @@ final class BulkLoad {
   static BulkLoad announce(Context context, Statement.InsertBulk statement) {
     BulkLoad load = new BulkLoad(context, statement);
     Table table = load.open();
-    Modifications.assignable(table, statement.columns());
+    List<Column> columns = Modifications.assignable(context, table, statement.columns());
+    if (table.identity().filter(columns::contains).isPresent()) {
+      context.permissions.requireAlter(table, statement.table());
+    }
     if (statement.options().contains("FIRE_TRIGGERS") && !table.triggers().isEmpty()) {
       throw SqlError.unsupported("FIRE_TRIGGERS");
     }
@@ -40,7 +43,7 @@ final class BulkLoad {
 
   Outcome receive(Request request) {
     Table table = open();
-    List<Column> columns = Modifications.assignable(table, statement.columns());
+    List<Column> columns = Modifications.assignable(context, table, statement.columns());
     if (request.unsignedByte() != COLUMNS || request.unsignedShort() != columns.size()) {
       throw new SqlError(
           4804,
@@ -93,7 +96,9 @@ final class BulkLoad {
 
   private Table open() {
     return context.write(
-        statement.table(), statement.options().contains("TABLOCK") ? Set.of("TABLOCK") : Set.of());
+        statement.table(),
+        statement.options().contains("TABLOCK") ? Set.of("TABLOCK") : Set.of(),
+        "INSERT");
   }
 
   private @Nullable Object replacementOfNull(Column column) {

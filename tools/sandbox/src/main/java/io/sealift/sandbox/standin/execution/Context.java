@@ -1,6 +1,7 @@
 package io.sealift.sandbox.standin.execution;
 
 import io.sealift.sandbox.standin.catalog.Catalog;
+import io.sealift.sandbox.standin.catalog.Column;
 import io.sealift.sandbox.standin.catalog.Names;
 import io.sealift.sandbox.standin.catalog.Table;
 import io.sealift.sandbox.standin.postgres.Backend;
@@ -35,6 +36,7 @@ final class Context implements Environment {
   final Backend backend;
   final Response response;
   final Catalog catalog;
+  final Permissions permissions;
   final Transaction transaction;
   final LockNames lockNames;
   final String login;
@@ -51,6 +53,7 @@ final class Context implements Environment {
     this.response = response;
     this.lockNames = lockNames;
     catalog = new Catalog(backend);
+    permissions = new Permissions(backend, catalog);
     transaction = new Transaction(backend, response, () -> lockNames.forget(id, false));
   }
 
@@ -90,11 +93,14 @@ final class Context implements Environment {
   }
 
   @Override
-  public Table read(ObjectName name, Set<String> hints) {
+  public Table read(ObjectName name, Set<String> hints, boolean throughView) {
     if (frame.inTrigger && Set.of("inserted", "deleted").contains(Names.key(name.toString()))) {
       throw SqlError.unsupported("the tables inserted and deleted");
     }
     Table table = open(name, Hints.of(hints, settings(), false));
+    if (!throughView) {
+      require(table, "SELECT");
+    }
     if (table.isView() && !hints.isEmpty()) {
       throw SqlError.unsupported("table hints on a view");
     }
@@ -106,7 +112,7 @@ final class Context implements Environment {
   }
 
   /** Finds and locks a table whose rows are about to change. */
-  Table write(ObjectName name, Set<String> hints) {
+  Table write(ObjectName name, Set<String> hints, String permission) {
     transaction.checkWritable();
     Table table = open(name, Hints.of(hints, settings(), true));
     if (table.isSystem()) {
@@ -115,7 +121,26 @@ final class Context implements Environment {
     if (table.isView()) {
       throw SqlError.unsupported("changing rows through a view");
     }
+    require(table, permission);
     return table;
+  }
+
+  /** A trigger acts with its owner's permissions. */
+  void require(Table table, String permission) {
+    if (!frame.inTrigger) {
+      permissions.require(table, permission);
+    }
+  }
+
+  @Override
+  public void checkKnown(int tableId, Column column) {
+    if (frame.addedColumns.contains(new Translator.Use(tableId, column.id()))) {
+      throw new SqlError(
+          207,
+          "Invalid column name '"
+              + column.name()
+              + "'. A batch is compiled before it runs, so it cannot use a column that it adds.");
+    }
   }
 
   private Table open(ObjectName name, Hints hints) {

@@ -36,6 +36,7 @@ final class Definitions {
   private final Context context;
   private final Backend backend;
   private final Catalog catalog;
+  private final Permissions permissions;
   private final CatalogWriter writer;
   private final TableDefinitions tables;
   private final Constraints constraints;
@@ -44,6 +45,7 @@ final class Definitions {
     this.context = context;
     backend = context.backend;
     catalog = context.catalog;
+    permissions = context.permissions;
     writer = new CatalogWriter(backend);
     constraints = new Constraints(context, writer);
     tables = new TableDefinitions(context, writer, constraints);
@@ -59,20 +61,27 @@ final class Definitions {
 
   Command define(Definition definition) {
     if (definition instanceof Definition.CreateSchema schema) {
-      backend.change("INSERT INTO schemas (name) VALUES (" + Storage.quote(schema.name()) + ")");
+      permissions.requireOnDatabase("CREATE SCHEMA");
+      backend.change(
+          "INSERT INTO schemas (name, principal_id) VALUES ("
+              + Storage.quote(schema.name())
+              + ",principal())");
     } else if (definition instanceof Definition.CreateTable table) {
       tables.create(table);
     } else if (definition instanceof Definition.CreateIndex index) {
       constraints.addIndex(
-          catalog
-              .find(index.table(), LockMode.SHARED)
-              .orElseThrow(() -> notFound(1088, index.table())),
+          permissions.requireAlter(
+              catalog
+                  .find(index.table(), LockMode.SHARED)
+                  .orElseThrow(() -> notFound(1088, index.table())),
+              index.table()),
           index.index());
     } else if (definition instanceof Definition.CreateView view) {
       createView(view);
     } else if (definition instanceof Definition.CreateTrigger trigger) {
       createTrigger(trigger);
     } else if (definition instanceof Definition.CreateFunction function) {
+      permissions.requireOwner();
       writer.set(
           writer.addObject(function.name(), "IF"), "definition=" + Storage.quote(function.text()));
     } else if (definition instanceof Definition.CreatePolicy policy) {
@@ -122,10 +131,12 @@ final class Definitions {
     return catalog
         .find(name, LockMode.EXCLUSIVE)
         .filter(table -> !table.isView() && !table.isSystem())
+        .map(table -> permissions.requireAlter(table, name))
         .orElseThrow(() -> notFound(4902, name));
   }
 
   private void alterDatabase(Definition.AlterDatabase change) {
+    permissions.requireOwner();
     if (context.transaction.count() > 0) {
       throw new SqlError(
           226, "ALTER DATABASE statement not allowed within multi-statement transaction.");
@@ -149,6 +160,7 @@ final class Definitions {
   }
 
   private void createView(Definition.CreateView view) {
+    permissions.requireOwner();
     Translator translator = new Translator(context);
     Plan plan = translator.query(Batch.query("(" + view.query() + "\n)"));
     List<String> names = plan.columnNames(view.name().name(), view.columns());
@@ -174,6 +186,7 @@ final class Definitions {
   }
 
   private void createTrigger(Definition.CreateTrigger trigger) {
+    permissions.requireOwner();
     Batch.parse(trigger.body(), Set.of());
     Table table =
         catalog
@@ -192,6 +205,7 @@ final class Definitions {
   }
 
   private void createPolicy(Definition.CreatePolicy policy) {
+    permissions.requireOwner();
     int id = writer.addObject(policy.name(), "SP");
     writer.set(id, "is_disabled=" + (policy.enabled() ? 0 : 1));
     int position = 0;
@@ -214,6 +228,7 @@ final class Definitions {
   }
 
   private void dropSchema(Definition.DropSchema schema) {
+    permissions.requireOwner();
     long id =
         backend.number(
             "SELECT schema_id FROM schemas WHERE name = "
@@ -244,10 +259,11 @@ final class Definitions {
 
   private void drop(ObjectName name, String type, boolean ifExists) {
     int id = catalog.objectId(name, LockMode.EXCLUSIVE);
-    if (id == 0) {
-      if (ifExists) {
-        return;
-      }
+    if (id == 0 && ifExists) {
+      return;
+    }
+    if (id == 0
+        || !(permissions.onSchemaOf(name, "ALTER") || permissions.onObject(id, "CONTROL"))) {
       throw new SqlError(
           3701,
           11,

@@ -1,5 +1,6 @@
 package io.sealift.sandbox.standin.execution;
 
+import io.sealift.sandbox.standin.translation.Translator;
 import io.sealift.sandbox.standin.tsql.ObjectName;
 import io.sealift.sandbox.standin.types.SqlError;
 import io.sealift.sandbox.standin.types.SqlType;
@@ -17,6 +18,11 @@ final class Frame {
   final boolean inTrigger;
   final Map<String, Value> variables = new HashMap<>();
   final Set<ObjectName> temporaryTables = new HashSet<>();
+  final Set<Integer> createdTables = new HashSet<>();
+
+  /** Columns that this batch has added to tables which are older than it. */
+  final Set<Translator.Use> addedColumns = new HashSet<>();
+
   int openTries;
   @Nullable SqlError caught;
 
@@ -32,6 +38,13 @@ final class Frame {
     settings = caller.settings.copy();
     inTrigger = trigger || caller.inTrigger;
     caught = caller.caught;
+  }
+
+  /** Forgets the client's last batch. */
+  void startBatch() {
+    variables.clear();
+    createdTables.clear();
+    addedColumns.clear();
   }
 
   int depth() {

@@ -62,6 +62,7 @@ final class Modifications {
             .catalog
             .find(statement.table(), LockMode.READ)
             .orElseThrow(() -> Definitions.notFound(1088, statement.table()));
+    context.permissions.requireAlter(table, statement.table());
     if (table.identity().isEmpty()) {
       throw new SqlError(
           8106,
@@ -98,7 +99,7 @@ final class Modifications {
   }
 
   private Outcome change(Query.Named target, Command event, Function<Table, Long> change) {
-    Table table = context.write(target.name(), target.hints());
+    Table table = context.write(target.name(), target.hints(), event.name());
     List<Table.Trigger> triggers =
         table.triggers().stream()
             .filter(trigger -> trigger.events().contains(event.name()))
@@ -123,7 +124,7 @@ final class Modifications {
               ? table.columns().stream()
                   .filter(column -> !column.identity() && !column.isComputed())
                   .toList()
-              : assignable(table, insert.columns());
+              : assignable(context, table, insert.columns());
     }
     Optional<Column> identity = table.identity();
     boolean supplied = identity.filter(columns::contains).isPresent();
@@ -205,7 +206,7 @@ final class Modifications {
     return new SqlError(273, "Cannot insert an explicit value into a timestamp column.");
   }
 
-  static List<Column> assignable(Table table, List<String> names) {
+  static List<Column> assignable(Context context, Table table, List<String> names) {
     List<Column> columns = names.stream().map(table::column).toList();
     if (Set.copyOf(columns).size() < columns.size()) {
       throw new SqlError(
@@ -214,6 +215,7 @@ final class Modifications {
               + " INSERT.");
     }
     for (Column column : columns) {
+      context.checkKnown(table.id(), column);
       if (column.isComputed()) {
         throw new SqlError(
             271,
@@ -229,7 +231,8 @@ final class Modifications {
     Translator translator = new Translator(context);
     Scope scope = translator.scopeOf(table);
     List<Column> columns =
-        assignable(table, update.changes().stream().map(Statement.Change::column).toList());
+        assignable(
+            context, table, update.changes().stream().map(Statement.Change::column).toList());
     StringJoiner changes = new StringJoiner(",");
     for (int index = 0; index < columns.size(); index++) {
       Column column = columns.get(index);
@@ -258,6 +261,10 @@ final class Modifications {
     Translator translator = new Translator(context);
     String filter =
         where == null ? "" : " WHERE " + translator.condition(where, translator.scopeOf(table));
+    if (translator.uses().stream()
+        .anyMatch(use -> use.tableId() == table.id() && use.columnId() > 0)) {
+      context.require(table, "SELECT");
+    }
     if (top == null) {
       return filter;
     }
@@ -275,6 +282,7 @@ final class Modifications {
             .catalog
             .find(name, LockMode.EXCLUSIVE)
             .orElseThrow(() -> Definitions.notFound(4701, name));
+    context.permissions.requireAlter(table, name);
     if (table.isView() || table.isSystem()) {
       throw new SqlError(
           4708, "Could not truncate object '" + name + "' because it is not a table.");

@@ -1,7 +1,10 @@
 package io.sealift.sandbox.standin.execution;
 
+import io.sealift.sandbox.standin.catalog.Catalog;
+import io.sealift.sandbox.standin.catalog.Names;
 import io.sealift.sandbox.standin.postgres.Backend;
 import io.sealift.sandbox.standin.tds.Command;
+import io.sealift.sandbox.standin.tds.Login;
 import io.sealift.sandbox.standin.tds.RemoteCall;
 import io.sealift.sandbox.standin.tds.Request;
 import io.sealift.sandbox.standin.tds.Response;
@@ -12,7 +15,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
-/** Answers the requests of one client that has logged in. */
+/** Answers the requests of one client. */
 public final class Session implements AutoCloseable {
   private final Context context;
   private final Interpreter interpreter;
@@ -24,6 +27,41 @@ public final class Session implements AutoCloseable {
     this.response = response;
     context = new Context(id, login, backend, response, lockNames);
     interpreter = new Interpreter(context);
+  }
+
+  /** Answers LOGIN7. The owner is the login that the stand-in was started with. */
+  public boolean logIn(Login login, boolean owner) {
+    SqlError failed =
+        new SqlError(
+            18456,
+            14,
+            1,
+            SqlError.Reach.BATCH,
+            "Login failed for user '" + login.username() + "'.");
+    if (login.version() < Login.TDS_7_2) {
+      response.message(SqlError.unsupported("TDS before 7.2"));
+    } else if (!owner && !context.permissions.knows(login)) {
+      response.message(failed);
+    } else if (!(login.database().isEmpty() || Names.same(login.database(), Catalog.DATABASE))
+        || !context.permissions.enter(login.username(), owner)) {
+      response.message(
+          new SqlError(
+              4060,
+              11,
+              1,
+              SqlError.Reach.BATCH,
+              "Cannot open database \""
+                  + login.database()
+                  + "\" requested by the login. The login failed."));
+      response.message(failed);
+    } else {
+      backend.endStatement(true);
+      response.acceptLogin(login, Catalog.DATABASE);
+      return true;
+    }
+    response.statementDone(Command.FAILED, Response.NO_COUNT, false);
+    response.finish();
+    return false;
   }
 
   /** Reads the rest of the message, and sends the whole reply. */
@@ -47,10 +85,11 @@ public final class Session implements AutoCloseable {
       } else if (type == Request.SQL_BATCH) {
         request.skipHeaders();
         Batch batch = Batch.parse(request.restAsText(), Set.of());
-        context.frame.variables.clear();
+        context.frame.startBatch();
         untilAborted(() -> interpreter.run(batch));
       } else if (type == Request.REMOTE_CALL) {
         request.skipHeaders();
+        context.frame.startBatch();
         call(RemoteCall.readAll(request));
       } else {
         throw SqlError.unsupported("TDS requests of type " + type);

@@ -90,6 +90,10 @@ final class Statements {
     if (statement instanceof Statement.Define define) {
       return Outcome.of(definitions.define(define.definition()));
     }
+    if (statement instanceof Statement.Secure secure) {
+      context.permissions.execute(secure.security());
+      return Outcome.of(Command.ALTER);
+    }
     if (statement instanceof Statement.InsertBulk bulk) {
       announcedLoad = BulkLoad.announce(context, bulk);
       return Outcome.SILENT;

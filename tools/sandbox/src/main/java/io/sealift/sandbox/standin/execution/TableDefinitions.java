@@ -12,6 +12,7 @@ import io.sealift.sandbox.standin.translation.Typed;
 import io.sealift.sandbox.standin.tsql.Batch;
 import io.sealift.sandbox.standin.tsql.Definition;
 import io.sealift.sandbox.standin.tsql.Expression;
+import io.sealift.sandbox.standin.tsql.ObjectName;
 import io.sealift.sandbox.standin.types.Conversion;
 import io.sealift.sandbox.standin.types.Kind;
 import io.sealift.sandbox.standin.types.SqlError;
@@ -41,16 +42,24 @@ final class TableDefinitions {
   }
 
   void create(Definition.CreateTable definition) {
-    int id = writer.addObject(definition.table(), "U");
+    ObjectName name = definition.table();
+    if (!name.isTemporary()) {
+      context.permissions.requireOnDatabase("CREATE TABLE");
+    }
+    if (!context.permissions.onSchemaOf(name, "ALTER")) {
+      throw CatalogWriter.unknownSchema(name);
+    }
+    int id = writer.addObject(name, "U");
+    context.frame.createdTables.add(id);
     backend.change(
         "CREATE "
-            + (definition.table().isTemporary() ? "UNLOGGED " : "")
+            + (name.isTemporary() ? "UNLOGGED " : "")
             + "TABLE "
             + Table.storedName(id)
             + " ()");
     add(described(id), definition.elements());
-    if (definition.table().isTemporary()) {
-      context.frame.temporaryTables.add(definition.table());
+    if (name.isTemporary()) {
+      context.frame.temporaryTables.add(name);
     }
   }
 
@@ -76,6 +85,13 @@ final class TableDefinitions {
     computed.forEach((id, column) -> addComputed(stored, id, column));
     Table whole = computed.isEmpty() ? stored : described(table.id());
     constraints.addAll(whole, elements.constraints());
+    if (!context.frame.createdTables.contains(table.id())) {
+      whole.columns().stream()
+          .skip(table.columns().size())
+          .forEach(
+              column ->
+                  context.frame.addedColumns.add(new Translator.Use(table.id(), column.id())));
+    }
   }
 
   private static void checkColumns(Table table, List<Definition.Column> added) {

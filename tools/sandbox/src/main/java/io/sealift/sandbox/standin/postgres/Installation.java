@@ -17,6 +17,7 @@ public final class Installation {
     backend.number("SELECT 1 FROM pg_advisory_xact_lock(0, 0)");
     if (backend.number("SELECT count(*) FROM pg_namespace WHERE nspname = 'standin'") == 0) {
       backend.change(script("catalog.sql"));
+      backend.change(script("security.sql"));
       backend.change(script("functions.sql"));
       backend.change(script("system-views.sql"));
       backend.change(narrowFunction());

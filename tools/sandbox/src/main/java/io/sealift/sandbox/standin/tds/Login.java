@@ -8,7 +8,9 @@ import java.util.HexFormat;
 /** What a client says about itself in LOGIN7. */
 public record Login(
     long version, int packetSize, String username, String password, String database) {
-  public static final long TDS_7_4 = 0x74000004;
+  public static final long TDS_7_2 = 0x72090002;
+
+  static final long TDS_7_4 = 0x74000004;
 
   /** VERSION 16.0.1000, ENCRYPTION not supported, no instance name, no MARS. */
   private static final byte[] PRE_LOGIN_REPLY =

@@ -1,5 +1,6 @@
 package io.sealift.sandbox.standin.translation;
 
+import io.sealift.sandbox.standin.catalog.Column;
 import io.sealift.sandbox.standin.catalog.Table;
 import io.sealift.sandbox.standin.tsql.ObjectName;
 import io.sealift.sandbox.standin.types.Value;
@@ -12,5 +13,8 @@ public interface Environment {
   Optional<Value> lookUp(String name);
 
   /** Finds a table that a query reads, and takes the lock that its hints ask for. */
-  Table read(ObjectName name, Set<String> hints);
+  Table read(ObjectName name, Set<String> hints, boolean throughView);
+
+  /** Throws if the column did not exist when the current batch would have been compiled. */
+  void checkKnown(int tableId, Column column);
 }

@@ -67,7 +67,11 @@ final class Functions {
     define("DB_NAME", NAME, "CASE %s WHEN 5 THEN " + DATABASE + " END", INT);
     define("DB_ID", INT, "5");
     define("DB_ID", INT, "CASE lower(%s) WHEN " + DATABASE + " THEN 5 END", TEXT);
-    define("SCHEMA_NAME USER_NAME CURRENT_USER SESSION_USER USER", NAME, "'dbo'");
+    define("SCHEMA_NAME", NAME, "'dbo'");
+    define(
+        "USER_NAME CURRENT_USER SESSION_USER USER",
+        NAME,
+        "SELECT name FROM users WHERE principal_id = principal()");
     define("SCHEMA_ID", INT, "1");
     define(
         "SCHEMA_ID",
@@ -77,7 +81,11 @@ final class Functions {
     define("SCHEMA_NAME", NAME, "SELECT name FROM schemas WHERE schema_id = %s", INT);
     define("OBJECT_ID", INT, "(find_object(%s)).object_id", TEXT);
     define("OBJECT_ID", INT, "object_of_type(%s,%s)", TEXT, TEXT);
-    define("OBJECT_NAME", NAME, "SELECT name FROM objects WHERE object_id = %s", INT);
+    define(
+        "OBJECT_NAME",
+        NAME,
+        "SELECT name FROM objects WHERE object_id = %s AND is_visible(object_id)",
+        INT);
     define(
         "OBJECT_SCHEMA_NAME",
         NAME,
@@ -98,7 +106,7 @@ final class Functions {
         TEXT,
         TEXT);
     define("TYPE_NAME", NAME, "SELECT name FROM types WHERE user_type_id = %s", INT);
-    define("HAS_PERMS_BY_NAME", INT, "has_rights(%s,%s)", TEXT, TEXT, TEXT);
+    define("HAS_PERMS_BY_NAME", INT, "has_permission_by_name(%s,%s,%s)", TEXT, TEXT, TEXT);
     define("APPLOCK_MODE", SqlType.sized(Kind.NVARCHAR, 32), "lock_mode(%2$s)", TEXT, TEXT, TEXT);
     define(
         "QUOTENAME",

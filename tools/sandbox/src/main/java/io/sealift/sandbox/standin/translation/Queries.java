@@ -27,10 +27,12 @@ final class Queries {
 
   private final Translator translator;
   private final Environment environment;
+  private final boolean inView;
   private Map<String, Query.Derived> commonTables = Map.of();
   private int aliases;
 
-  Queries(Translator translator, Environment environment) {
+  Queries(Translator translator, Environment environment, boolean inView) {
+    this.inView = inView;
     this.translator = translator;
     this.environment = environment;
   }
@@ -137,7 +139,7 @@ final class Queries {
           .toList();
     }
     if (item.expression() instanceof Expression.Column column) {
-      Scope.Field field = scope.resolve(column.qualifier(), column.name());
+      Scope.Field field = translator.resolve(column, scope);
       return List.of(
           new Plan.Output(
               item.alias().isEmpty() ? column.name() : item.alias(),
@@ -268,10 +270,10 @@ final class Queries {
           named.alias(),
           common.columns());
     }
-    Table table = environment.read(named.name(), hints);
+    Table table = environment.read(named.name(), hints, inView);
     if (table.isView()) {
       translator.uses().add(new Translator.Use(table.id(), 0));
-      Plan plan = new Translator(environment).query(Batch.query(table.query()));
+      Plan plan = new Translator(environment, true).query(Batch.query(table.query()));
       if (plan.outputs().size() != table.columns().size()) {
         throw SqlError.unsupported("a view whose tables have changed their columns");
       }

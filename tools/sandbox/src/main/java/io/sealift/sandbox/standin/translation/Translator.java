@@ -32,8 +32,12 @@ public final class Translator {
   private final Set<String> variablesRead = new HashSet<>();
 
   public Translator(Environment environment) {
+    this(environment, false);
+  }
+
+  Translator(Environment environment, boolean inView) {
     this.environment = environment;
-    this.queries = new Queries(this, environment);
+    this.queries = new Queries(this, environment, inView);
   }
 
   public Plan query(Query query) {
@@ -65,7 +69,7 @@ public final class Translator {
               .lookUp(variable.name())
               .orElseThrow(() -> SqlError.unsupported(variable.name())));
     } else if (expression instanceof Expression.Column column) {
-      return use(scope.resolve(column.qualifier(), column.name()));
+      return use(resolve(column, scope));
     } else if (expression instanceof Expression.Unary unary) {
       return Operators.unary(unary.operator(), value(unary.operand(), scope));
     } else if (expression instanceof Expression.Arithmetic arithmetic) {
@@ -154,6 +158,15 @@ public final class Translator {
     }
     uses.add(new Use(table.id(), 0));
     return all;
+  }
+
+  Scope.Field resolve(Expression.Column name, Scope scope) {
+    Scope.Field field = scope.resolve(name.qualifier(), name.name());
+    Column column = field.column();
+    if (column != null) {
+      environment.checkKnown(field.tableId(), column);
+    }
+    return field;
   }
 
   Typed use(Scope.Field field) {

@@ -67,5 +67,7 @@ public sealed interface Statement {
 
   record Truncate(ObjectName table) implements Statement {}
 
+  record Secure(Security security) implements Statement {}
+
   record Define(Definition definition) implements Statement {}
 }

@@ -46,20 +46,6 @@ final class StatementParser {
   }
 
   private Statement statement() {
-    tokens.refuse(
-        "MERGE",
-        "GRANT",
-        "DENY",
-        "REVOKE",
-        "KILL",
-        "DBCC",
-        "GOTO",
-        "BULK",
-        "BACKUP",
-        "RESTORE",
-        "CHECKPOINT",
-        "OPEN",
-        "REVERT");
     if (tokens.atAny("WITH", "THROW")
         && !tokens.atStart()
         && !Set.of(";", "BEGIN", "ELSE", "TRY", "CATCH").contains(tokens.peek(-1).keyword())) {
@@ -69,6 +55,21 @@ final class StatementParser {
   }
 
   private Statement unterminated() {
+    tokens.refuse(
+        "MERGE",
+        "KILL",
+        "DBCC",
+        "GOTO",
+        "BULK",
+        "BACKUP",
+        "RESTORE",
+        "CHECKPOINT",
+        "OPEN",
+        "REVERT");
+    SecurityParser security = new SecurityParser(tokens);
+    if (security.isNext()) {
+      return new Statement.Secure(security.statement());
+    }
     if (tokens.atAny("SELECT", "WITH", "(")) {
       return new Statement.Select(queries.statement());
     }

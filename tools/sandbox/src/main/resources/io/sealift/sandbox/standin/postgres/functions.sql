@@ -164,24 +164,23 @@ CREATE FUNCTION format_zone(zone int) RETURNS text IMMUTABLE
 
 -- Metadata.
 
+CREATE FUNCTION unquote(part text) RETURNS text IMMUTABLE RETURN CASE left(part, 1)
+  WHEN '[' THEN replace(left(substr(part, 2), -1), ']]', ']')
+  WHEN '"' THEN replace(left(substr(part, 2), -1), '""', '"')
+  ELSE nullif(trim(part), '') END;
+
 CREATE FUNCTION find_object(full_name text) RETURNS objects LANGUAGE plpgsql STABLE STRICT AS $$
 DECLARE
   part constant text := '(\[(?:[^]]|]])+]|"(?:[^"]|"")+"|[^].["]*)';
   parts text[] := regexp_match(full_name, format('^ *(?:(?:%1$s\.)?%1$s\.)?%1$s *$', part));
-  names bpchar[];
+  names bpchar[] := ARRAY[unquote(parts[1]), unquote(parts[2]), unquote(parts[3])];
   result objects;
 BEGIN
-  FOR i IN 1..3 LOOP
-    names[i] := CASE left(parts[i], 1)
-      WHEN '[' THEN replace(left(substr(parts[i], 2), -1), ']]', ']')
-      WHEN '"' THEN replace(left(substr(parts[i], 2), -1), '""', '"')
-      ELSE nullif(trim(parts[i]), '') END;
-  END LOOP;
   IF names[3] LIKE '#%' AND lower(names[1]) = 'tempdb' THEN names[1:2] := '{sandbox,#}'; END IF;
   SELECT o.* INTO result FROM objects o JOIN schemas s USING (schema_id)
     WHERE lower(coalesce(names[1], 'sandbox')) = 'sandbox'
       AND s.name COLLATE ci_as = coalesce(names[2], 'dbo')::sysname
-      AND o.name COLLATE ci_as = own_name(names[3]);
+      AND o.name COLLATE ci_as = own_name(names[3]) AND is_visible(o.object_id);
   RETURN result;
 END $$;
 
@@ -204,15 +203,17 @@ CREATE FUNCTION object_property(id int, property text) RETURNS int LANGUAGE sql 
     END::int
   FROM objects WHERE object_id = id $$;
 
--- The one login owns the database, so it has every right on whatever exists.
-CREATE FUNCTION has_rights(securable text, class text) RETURNS int LANGUAGE sql STABLE AS $$
+CREATE FUNCTION has_permission_by_name(securable text, class text, permission text) RETURNS int
+LANGUAGE sql STABLE AS $$
   SELECT CASE upper(class)
-    WHEN 'OBJECT' THEN (find_object(securable)).object_id IS NOT NULL
-    WHEN 'SCHEMA' THEN EXISTS (SELECT FROM schemas WHERE name = (CASE left(securable, 1)
-      WHEN '[' THEN replace(left(substr(securable, 2), -1), ']]', ']')
-      ELSE securable END)::sysname COLLATE ci_as)
-    WHEN 'DATABASE' THEN lower(coalesce(securable, 'sandbox')) IN ('sandbox', '[sandbox]')
-    ELSE coalesce(upper(class), 'SERVER') = 'SERVER' OR NULL END::int $$;
+    WHEN 'OBJECT' THEN EXISTS (SELECT FROM find_object(securable)
+      WHERE object_id IS NOT NULL AND has_permission('OBJECT', object_id, upper(permission)))
+    WHEN 'SCHEMA' THEN EXISTS (SELECT FROM schemas
+      WHERE name = unquote(securable)::sysname COLLATE ci_as
+        AND has_permission('SCHEMA', schema_id, upper(permission)))
+    WHEN 'DATABASE' THEN lower(coalesce(unquote(securable), 'sandbox')) = 'sandbox'
+      AND has_permission('DATABASE', 0, upper(permission))
+    ELSE CASE WHEN coalesce(upper(class), 'SERVER') = 'SERVER' THEN principal() = 1 END END::int $$;
 
 CREATE FUNCTION row_total(id int) RETURNS int8 LANGUAGE plpgsql STABLE AS $$
 DECLARE

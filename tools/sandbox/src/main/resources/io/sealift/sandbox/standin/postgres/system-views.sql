@@ -21,7 +21,17 @@ CREATE VIEW standin_sys.databases AS SELECT
   option_value('RECOVERY')::sysname AS recovery_model_desc;
 
 CREATE VIEW standin_sys.schemas AS
-  SELECT name, schema_id, 1 AS principal_id FROM schemas WHERE schema_id > 0;
+  SELECT name, schema_id, principal_id FROM schemas WHERE schema_id > 0;
+
+CREATE VIEW standin_sys.database_principals AS SELECT name, principal_id FROM users;
+
+CREATE VIEW standin_sys.database_permissions AS SELECT
+  (CASE class WHEN 'DATABASE' THEN 0 WHEN 'OBJECT' THEN 1 ELSE 3 END)::tiny AS class,
+  securable AS major_id, principal_id AS grantee_principal_id,
+  permission::sysname COLLATE ci_as AS permission_name,
+  (CASE WHEN granted THEN 'GRANT' ELSE 'DENY' END)::sysname AS state_desc
+  FROM permissions WHERE principal() IN (1, principal_id)
+    AND (class <> 'OBJECT' OR securable IN (SELECT object_id FROM objects));
 
 CREATE VIEW standin_sys.types AS
   SELECT *, 4 AS schema_id, 0::flag AS is_user_defined, 0::flag AS is_assembly_type FROM types;
@@ -35,7 +45,7 @@ CREATE VIEW standin_sys.objects AS SELECT
     WHEN 'D' THEN 'DEFAULT_CONSTRAINT' WHEN 'SP' THEN 'SECURITY_POLICY'
     WHEN 'IF' THEN 'SQL_INLINE_TABLE_VALUED_FUNCTION' END)::sysname AS type_desc,
   create_date, 0::flag AS is_ms_shipped, 0::flag AS is_published
-  FROM objects WHERE schema_id > 0;
+  FROM objects WHERE schema_id > 0 AND is_visible(object_id);
 
 CREATE VIEW standin_sys.tables AS SELECT
   v.*, o.max_column_id_used, 0::flag AS is_replicated, 0::flag AS is_merge_published,
@@ -71,7 +81,7 @@ CREATE VIEW standin_sys.foreign_key_columns AS SELECT * FROM foreign_key_columns
 CREATE VIEW standin_sys.triggers AS SELECT
   name, object_id, 1::tiny AS parent_class, parent_object_id AS parent_id, type, create_date,
   0::flag AS is_ms_shipped, is_disabled, is_instead_of_trigger
-  FROM objects WHERE type = 'TR';
+  FROM objects WHERE type = 'TR' AND is_visible(object_id);
 
 CREATE VIEW standin_sys.trigger_events AS SELECT
   object_id, array_position('{INSERT,UPDATE,DELETE}', event) AS type, event::sysname AS type_desc
@@ -83,7 +93,7 @@ CREATE VIEW standin_sys.security_policies AS
 
 CREATE VIEW standin_sys.security_predicates AS
   SELECT *, (ARRAY['FILTER', 'BLOCK'])[predicate_type + 1]::sysname AS predicate_type_desc
-  FROM security_predicates;
+  FROM security_predicates WHERE is_visible(object_id);
 
 CREATE VIEW standin_sys.sql_expression_dependencies AS SELECT
   d.*, 1::tiny AS referencing_class, 1::tiny AS referenced_class,
@@ -100,7 +110,7 @@ CREATE VIEW standin_sys.columns AS SELECT
     AS default_object_id,
   0::tiny AS generated_always_type, NULL::int AS encryption_type, 0::flag AS is_hidden,
   0::flag AS is_masked, flag_of(kind ~ 'CHAR|BINARY') AS is_ansi_padded
-  FROM columns c;
+  FROM columns c WHERE is_visible(object_id);
 
 CREATE VIEW standin_sys.computed_columns AS SELECT v.*, c.formula AS definition, c.is_persisted
   FROM standin_sys.columns v JOIN columns c USING (object_id, column_id) WHERE is_computed = 1;
@@ -120,7 +130,8 @@ CREATE VIEW standin_sys.indexes AS SELECT
   flag_of(filter_definition IS NOT NULL) AS has_filter, filter_definition
   FROM (SELECT * FROM indexes UNION ALL
     SELECT object_id, 0, NULL::sysname, 0::tiny, '', NULL::prose, NULL FROM objects o WHERE type = 'U'
-      AND NOT EXISTS (SELECT FROM indexes WHERE object_id = o.object_id AND index_id = 1)) known;
+      AND NOT EXISTS (SELECT FROM indexes WHERE object_id = o.object_id AND index_id = 1)) known
+  WHERE is_visible(object_id);
 
 CREATE VIEW standin_sys.index_columns AS SELECT
   object_id, index_id, place::int AS index_column_id, column_id, place::tiny AS key_ordinal
@@ -167,7 +178,8 @@ CREATE VIEW standin_sys.dm_tran_locks AS SELECT
 CREATE VIEW standin_information_schema.tables AS SELECT
   'sandbox'::sysname AS "TABLE_CATALOG", s.name AS "TABLE_SCHEMA", o.name AS "TABLE_NAME",
   (CASE type WHEN 'U' THEN 'BASE TABLE' ELSE 'VIEW' END)::sysname AS "TABLE_TYPE"
-  FROM objects o JOIN schemas s USING (schema_id) WHERE type IN ('U', 'V') AND schema_id > 0;
+  FROM objects o JOIN schemas s USING (schema_id) WHERE type IN ('U', 'V') AND schema_id > 0
+    AND is_visible(object_id);
 
 CREATE VIEW standin_information_schema.columns AS SELECT
   'sandbox'::sysname AS "TABLE_CATALOG", s.name AS "TABLE_SCHEMA", o.name AS "TABLE_NAME",
@@ -185,4 +197,5 @@ CREATE VIEW standin_information_schema.columns AS SELECT
   CASE WHEN kind ~ 'INT|MONEY|DECIMAL|NUMERIC' THEN scale::int END AS "NUMERIC_SCALE",
   CASE WHEN kind ~ 'DATE|TIME$' THEN scale::int2 END AS "DATETIME_PRECISION",
   collation_name AS "COLLATION_NAME"
-  FROM columns c JOIN objects o USING (object_id) JOIN schemas s USING (schema_id);
+  FROM columns c JOIN objects o USING (object_id) JOIN schemas s USING (schema_id)
+  WHERE schema_id > 0 AND is_visible(object_id);
