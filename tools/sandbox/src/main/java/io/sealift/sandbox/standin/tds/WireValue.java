@@ -141,7 +141,11 @@ public final class WireValue implements CharSequence {
 
   @Override
   public String toString() {
-    return new StringBuilder(this).toString();
+    char[] characters = new char[length()];
+    for (int index = 0; index < characters.length; index++) {
+      characters[index] = charAt(index);
+    }
+    return new String(characters);
   }
 
   private BigDecimal money() {
