@@ -4,7 +4,6 @@ import io.sealift.core.contract.Inspection;
 import io.sealift.core.failure.ErrorCode;
 import io.sealift.core.failure.Failure;
 import io.sealift.core.manifest.Manifest;
-import io.sealift.core.manifest.Mode;
 import io.sealift.core.receipt.Receipt;
 import io.sealift.core.run.RunRequest;
 import io.sealift.sqlserver.ledger.Ledger;
@@ -45,6 +44,10 @@ public record Inspector(Ledger ledger) {
         }
       }
     }
+    if (receipt.isPresent()) {
+      // The caller will report success on the strength of it.
+      session.flushLog();
+    }
     return new Inspection(
         target.layout(),
         target.database().serverVersion(),
@@ -75,14 +78,6 @@ public record Inspector(Ledger ledger) {
               ErrorCode.TARGET_INCOMPATIBLE,
               "In SQL Server a name has at most 128 characters, and a table whose name starts with"
                   + " # is temporary. Choose another target.table."));
-    }
-    if (manifest.mode() == Mode.WINDOW
-        && manifest.target().replaceWith() == Manifest.ReplaceWith.TRUNCATE) {
-      problems.add(
-          Failure.of(
-              ErrorCode.TARGET_INCOMPATIBLE,
-              "TRUNCATE would remove the rows outside the window too. Use:\ntarget:\n"
-                  + "  replace_with: delete"));
     }
     if (manifest.name().length() > Receipts.MAX_TRANSFER_LENGTH) {
       problems.add(

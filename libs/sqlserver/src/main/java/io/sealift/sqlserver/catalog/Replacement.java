@@ -57,8 +57,8 @@ public record Replacement(Manifest manifest, TargetTable target, ExistingTable t
   }
 
   /**
-   * Left to itself, Sealift truncates only where nobody can tell the difference from a delete:
-   * TRUNCATE skips triggers and security predicates, and stops snapshot readers.
+   * Left to itself, Sealift avoids TRUNCATE where it would skip triggers or security predicates, or
+   * stop snapshot readers.
    */
   public boolean truncates(Session session) throws SQLException {
     return manifest.mode() == Mode.FULL_REFRESH

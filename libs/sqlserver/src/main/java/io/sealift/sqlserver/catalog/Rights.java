@@ -28,6 +28,10 @@ public record Rights(Ledger ledger, Manifest manifest, TargetTable target) {
   }
 
   List<Right> missing(Session session) throws SQLException {
+    // The server checks no right of the database's owner.
+    if (target.database().user().equals("dbo")) {
+      return List.of();
+    }
     boolean ledgerSchemaExists = Database.schema(session, ledger.schema()).isPresent();
     List<Right> missing = new ArrayList<>();
     for (Right right : needed(ledgerSchemaExists, target.schemaExists())) {

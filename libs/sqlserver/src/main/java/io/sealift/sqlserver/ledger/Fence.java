@@ -55,10 +55,10 @@ public record Fence(Ledger ledger, Attempt attempt) {
   /** Returns the attempt's receipt, or else retires it and drops its table. */
   public Optional<Receipt> settle(Session session) throws SQLException {
     retire(session);
+    // A crash must undo neither the retirement nor a receipt that the caller is about to act on.
+    session.flushLog();
     Optional<Receipt> receipt = new Receipts(ledger).ofAttempt(session, attempt);
     if (receipt.isEmpty()) {
-      // A retirement that a crash undid would let the attempt write again.
-      session.flushLog();
       dropTable(session);
     }
     return receipt;

@@ -94,16 +94,9 @@ public record Receipts(Ledger ledger) {
         .formatted(ledger.receipts(), COLUMNS, values);
   }
 
-  /** Whoever is given a receipt acts on it, so it is made durable first. */
   private Optional<Receipt> find(Session session, String condition) throws SQLException {
-    Optional<Receipt> receipt =
-        session.first(
-            "SELECT " + COLUMNS + " FROM " + ledger.receipts() + " WHERE " + condition,
-            Receipts::read);
-    if (receipt.isPresent()) {
-      session.flushLog();
-    }
-    return receipt;
+    return session.first(
+        "SELECT " + COLUMNS + " FROM " + ledger.receipts() + " WHERE " + condition, Receipts::read);
   }
 
   /** SQL equality ignores trailing spaces, and usually case, but keys differ by both. */

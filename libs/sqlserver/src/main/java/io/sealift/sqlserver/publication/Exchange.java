@@ -4,10 +4,14 @@ import io.sealift.core.contract.Contract;
 import io.sealift.core.contract.Scope;
 import io.sealift.core.failure.ErrorCode;
 import io.sealift.core.failure.Failure;
+import io.sealift.core.failure.SealiftException;
 import io.sealift.core.manifest.TableName;
 import io.sealift.sqlserver.catalog.ExistingTable;
 import io.sealift.sqlserver.session.Batch;
+import io.sealift.sqlserver.session.ServerErrors;
+import io.sealift.sqlserver.session.Session;
 import io.sealift.sqlserver.session.Sql;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -32,7 +36,24 @@ record Exchange(
         "The target " + target + " was created, altered or dropped during the run. Run again.");
   }
 
-  Batch batch(String insertReceipt) {
+  void commit(Session session, String insertReceipt) throws SQLException {
+    try {
+      session.execute(batch(insertReceipt));
+    } catch (SQLException e) {
+      if (existing != null && !existing.triggers().isEmpty() && ServerErrors.fitsTrigger(e)) {
+        throw new SealiftException(
+            ErrorCode.TARGET_CONSTRAINT,
+            "A trigger on "
+                + contract.target().table()
+                + " refused the change (error "
+                + ServerErrors.number(e)
+                + "). Mend the trigger, or the rows.");
+      }
+      throw e;
+    }
+  }
+
+  private Batch batch(String insertReceipt) {
     TableName table = contract.target().table();
     Batch batch = Batch.resume();
     if (existing == null) {

@@ -93,7 +93,7 @@ record Gates(Manifest.Quality quality, Contract contract, PreparedSet prepared) 
       grouping.add(name);
       if (type.family() == SqlType.Family.TEXT || type.family() == SqlType.Family.BINARY) {
         boolean bounded = type.length() != SqlType.MAX && 2 * type.length() <= LONGEST_VARBINARY;
-        type = new SqlType(SqlType.Kind.VARBINARY, bounded ? LONGEST_VARBINARY : SqlType.MAX, 0);
+        type = new SqlType(SqlType.Kind.VARBINARY, bounded ? 2 * type.length() : SqlType.MAX, 0);
         value = "CAST(" + value + " AS " + type + ")";
         grouping.add("DATALENGTH(" + name + ")");
       }

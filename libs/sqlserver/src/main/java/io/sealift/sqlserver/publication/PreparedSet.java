@@ -48,10 +48,12 @@ record PreparedSet(List<AttemptTable> tables) {
     for (List<AttemptTable> group : groups()) {
       Batch batch = Batch.resume().add("DECLARE @locked int");
       for (AttemptTable table : group) {
-        batch.add(
-            "SELECT TOP 1 @locked = 1 FROM "
-                + Sql.name(table.name())
-                + " WITH (TABLOCK, HOLDLOCK)");
+        batch
+            .guard(table.isReplaced(), table.changed())
+            .add(
+                "SELECT TOP 1 @locked = 1 FROM "
+                    + Sql.name(table.name())
+                    + " WITH (TABLOCK, HOLDLOCK)");
       }
       session.execute(batch);
     }

@@ -65,6 +65,8 @@ public record Publication(
     lockName(session, table);
     Optional<Receipt> earlier = receipts.ofKey(session, table, manifest.name(), request.key());
     if (earlier.isPresent()) {
+      session.execute(Batch.resume().commit());
+      session.flushLog();
       return earlier.get();
     }
     if (receipts.latest(session, table).map(Receipts.Latest::sequence).orElse(0L) != sequence) {
@@ -98,11 +100,12 @@ public record Publication(
     Gates gates = new Gates(manifest.quality(), contract, prepared);
     gates.checkNewRows(session, findings);
 
-    session.execute(
-        new Exchange(contract, prepared, gates, existing, truncates)
-            .batch(
-                receipts.insertStatement(
-                    fence.attempt(), request, contract, sequence + 1, prepared.digest())));
+    new Exchange(contract, prepared, gates, existing, truncates)
+        .commit(
+            session,
+            receipts.insertStatement(
+                fence.attempt(), request, contract, sequence + 1, prepared.digest()));
+    session.flushLog();
     return receipts.ofAttempt(session, fence.attempt()).orElseThrow();
   }
 

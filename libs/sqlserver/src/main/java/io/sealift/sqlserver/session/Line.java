@@ -7,7 +7,9 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,6 +17,12 @@ import org.jspecify.annotations.Nullable;
  * under TLS it waits for a stalled write, and it cannot end a login.
  */
 final class Line {
+  /** Closing it says that the work has ended in time. */
+  interface Deadline extends AutoCloseable {
+    @Override
+    void close();
+  }
+
   private final List<Socket> sockets = new CopyOnWriteArrayList<>();
   private volatile @Nullable Connection connection;
   private volatile @Nullable IOException connectFailure;
@@ -48,9 +56,19 @@ final class Line {
     }
   }
 
-  void expire(Duration limit) {
-    exceededLimit = limit;
-    cut();
+  Deadline cutAfter(Duration limit) {
+    CompletableFuture<Boolean> overdue =
+        new CompletableFuture<Boolean>()
+            .completeOnTimeout(true, limit.toMillis(), TimeUnit.MILLISECONDS);
+    CompletableFuture<Void> unused =
+        overdue.thenAccept(
+            late -> {
+              if (late) {
+                exceededLimit = limit;
+                cut();
+              }
+            });
+    return () -> overdue.complete(false);
   }
 
   /** The server rolls back whatever the session has not committed. */

@@ -10,6 +10,7 @@ import java.time.Duration;
 import java.util.Map;
 import java.util.Properties;
 import java.util.UUID;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Opens a fresh session for each piece of work. A pool would keep locks alive while idle. */
@@ -19,6 +20,10 @@ public final class Server {
 
   /** For work that moves no rows, so that a frozen server cannot hold a caller for ever. */
   public static final Duration BRIEF = Duration.ofMinutes(2);
+
+  private static final Duration DEFAULT_LOGIN_LIMIT = Duration.ofSeconds(15);
+  private static final Pattern LOGIN_TIMEOUT =
+      Pattern.compile(";\\s*loginTimeout\\s*=\\s*([1-9]\\d{0,4})", Pattern.CASE_INSENSITIVE);
 
   /** Settings that safety rests on. They beat the URL's. */
   private static final Map<String, String> PINNED =
@@ -30,9 +35,8 @@ public final class Server {
   private static final Map<String, String> DEFAULTS =
       Map.of(
           "applicationName", "Sealift",
-          "loginTimeout", "15",
           "packetSize", "16384",
-          // With it on, the driver dials a closed port again and again until the login times out.
+          // With it on and retries off, the driver gives up after a fraction of the login timeout.
           "transparentNetworkIPResolution", "false");
 
   private final ConnectionSettings settings;
@@ -82,7 +86,7 @@ public final class Server {
     cancellation.check();
     Duration limit = line.exceededLimit();
     if (limit != null) {
-      throw new SealiftException(new ServerErrors(settings.name()).timedOut(limit));
+      throw new SealiftException(new ServerErrors(settings.name()).timedOut(limit, line));
     }
   }
 
@@ -107,7 +111,8 @@ public final class Server {
       properties.setProperty("socketFactoryConstructorArg", token);
     }
     LineSockets.CONNECTING.put(token, line);
-    try {
+    // The driver's own timeout does not cover a server that accepts and then says nothing.
+    try (Line.Deadline ignored = line.cutAfter(loginLimit())) {
       Connection connection = new SQLServerDriver().connect(settings.url(), properties);
       if (connection == null) {
         throw new SealiftException(new ServerErrors(settings.name()).malformedUrl());
@@ -116,6 +121,13 @@ public final class Server {
     } finally {
       LineSockets.CONNECTING.remove(token);
     }
+  }
+
+  private Duration loginLimit() {
+    Matcher given = LOGIN_TIMEOUT.matcher(settings.url());
+    return given.find()
+        ? Duration.ofSeconds(Integer.parseInt(given.group(1)))
+        : DEFAULT_LOGIN_LIMIT;
   }
 
   private boolean urlSets(String property) {

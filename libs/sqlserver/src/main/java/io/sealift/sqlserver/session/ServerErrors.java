@@ -39,6 +39,9 @@ public final class ServerErrors {
   /** The numbers that only THROW and RAISERROR give start here. */
   private static final int FIRST_USER_ERROR = 50_000;
 
+  private static final String NO_ANSWER =
+      "it did not answer in time. Check the host, the port and any firewall.";
+
   private final String connection;
 
   ServerErrors(String connection) {
@@ -56,6 +59,11 @@ public final class ServerErrors {
       }
     }
     return 0;
+  }
+
+  /** Whether a trigger can have raised the error, or caused it by rolling back. */
+  public static boolean fitsTrigger(SQLException error) {
+    return number(error) == TRIGGER_ROLLED_BACK || number(error) >= FIRST_USER_ERROR;
   }
 
   Failure translate(SQLException error, Line line) {
@@ -83,7 +91,10 @@ public final class ServerErrors {
             + "'. It should look like jdbc:sqlserver://HOST:1433;databaseName=NAME.");
   }
 
-  Failure timedOut(Duration limit) {
+  Failure timedOut(Duration limit, Line line) {
+    if (!line.isLoggedIn()) {
+      return unavailable("cannot be reached: " + NO_ANSWER);
+    }
     return unavailable(
         "did not finish within "
             + limit.toSeconds()
@@ -112,11 +123,6 @@ public final class ServerErrors {
       return Failure.of(
           ErrorCode.TARGET_CONSTRAINT,
           about("found a constraint or unique index violated" + error + "Mend it, or the rows."));
-    }
-    if (number == TRIGGER_ROLLED_BACK || (number >= FIRST_USER_ERROR && !disconnected)) {
-      return Failure.of(
-          ErrorCode.TARGET_CONSTRAINT,
-          about("ran a trigger that refused the change" + error + "Mend it, or the rows."));
     }
     if (RESHAPED.contains(number)) {
       return Failure.of(
@@ -155,7 +161,7 @@ public final class ServerErrors {
     }
     if (line.connectFailure() instanceof SocketTimeoutException
         || causedBy(error, SocketTimeoutException.class)) {
-      return "it did not answer in time. Check the host, the port and any firewall.";
+      return NO_ANSWER;
     }
     return line.connectFailure() != null
         ? "there is no route to its host."

@@ -9,8 +9,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
 
 /**
  * One dedicated connection. Autocommit stays on and transactions are explicit, because the driver's
@@ -100,20 +98,8 @@ public final class Session {
 
   /** Cuts the connection if {@code work} takes longer than {@code limit}. */
   public <T> T within(Duration limit, Work<T> work) throws SQLException {
-    CompletableFuture<Boolean> overdue = new CompletableFuture<>();
-    CompletableFuture<Void> unused =
-        overdue
-            .completeOnTimeout(true, limit.toMillis(), TimeUnit.MILLISECONDS)
-            .thenAccept(
-                late -> {
-                  if (late) {
-                    line.expire(limit);
-                  }
-                });
-    try {
+    try (Line.Deadline ignored = line.cutAfter(limit)) {
       return work.run(this);
-    } finally {
-      overdue.complete(false);
     }
   }
 

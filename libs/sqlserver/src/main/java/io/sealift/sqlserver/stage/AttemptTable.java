@@ -37,6 +37,12 @@ public record AttemptTable(TableName name, int objectId, Contract contract, Dige
     return "COALESCE(" + Sql.objectId(name) + ", 0) <> " + objectId;
   }
 
+  public Failure changed() {
+    return Failure.of(
+        ErrorCode.TARGET_CHANGED,
+        "The attempt table " + name + " was altered or dropped. Run again.");
+  }
+
   /** Checks the object id, the layout and every row, within the time that a load may take. */
   public Findings verify(Session session) throws SQLException {
     return session.within(timeLimit(contract), this::readBack);
@@ -99,10 +105,7 @@ public record AttemptTable(TableName name, int objectId, Contract contract, Dige
   }
 
   private List<SqlType> checkedTypes(Session session) throws SQLException {
-    Failure changed =
-        Failure.of(
-            ErrorCode.TARGET_CHANGED,
-            "The attempt table " + name + " was altered or dropped. Run again.");
+    Failure changed = changed();
     session.execute(new Batch().guard(isReplaced(), changed));
     List<CatalogColumn> found = CatalogColumn.of(session, objectId);
     if (found.size() != contract.columns().size()) {

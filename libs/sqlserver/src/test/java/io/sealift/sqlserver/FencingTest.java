@@ -1,0 +1,249 @@
+package io.sealift.sqlserver;
+
+import static io.sealift.sqlserver.TestRun.failure;
+import static io.sealift.sqlserver.TextRows.row;
+import static io.sealift.sqlserver.TextRows.rowsOf;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.sealift.core.chunk.Attempt;
+import io.sealift.core.chunk.Rows;
+import io.sealift.core.chunk.VerifiedChunk;
+import io.sealift.core.failure.ErrorCode;
+import io.sealift.core.failure.Failure;
+import io.sealift.core.failure.SealiftException;
+import io.sealift.core.port.Cancellation;
+import io.sealift.core.receipt.Receipt;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+class FencingTest {
+  @RegisterExtension static final TestDatabase database = new TestDatabase();
+
+  private static final List<List<String>> ROWS = rowsOf("1", "2", "3");
+
+  private final TestTransfer transfer = database.transfer("id int");
+
+  @Test
+  void aLoadLeavesAVerifiedTableThatTheLedgerKnows() {
+    TestRun run = transfer.admit();
+    Attempt attempt = run.attempt();
+
+    VerifiedChunk chunk = run.load(attempt, ROWS);
+
+    assertThat(database.rows("SELECT * FROM " + database.attemptTable(attempt)))
+        .containsExactlyInAnyOrderElementsOf(ROWS);
+    assertThat(chunk.allocatedBytes()).isPositive();
+    assertThat(
+            database.rows(
+                "SELECT installation, run, table_object_id, retired_at FROM %s.attempts WHERE attempt = '%s'"
+                    .formatted(database.ledger, attempt.id())))
+        .containsExactly(row("suite", run.id, Integer.toString(chunk.objectId()), null));
+  }
+
+  @Test
+  void aChunkOfSeveralBulkBatchesArrivesWhole() {
+    transfer.driverBatchRows = 2;
+
+    transfer.admit().stage(ROWS).stage(rowsOf("4", "5", "6", "7")).publish();
+
+    assertThat(transfer.values("id")).containsExactlyInAnyOrder("1", "2", "3", "4", "5", "6", "7");
+  }
+
+  @Test
+  void rowsThatDifferFromTheSealAreNotVerified() {
+    TestRun run = transfer.admit();
+
+    failure(
+        ErrorCode.DIGEST_MISMATCH,
+        () -> load(run, run.attempt(), new Cancellation(), rowsOf("1", "2", "4"), () -> {}));
+  }
+
+  @Test
+  void anAttemptThatWasRetiredBeforeItStartedCannotWrite() {
+    TestRun run = transfer.admit().stage(ROWS);
+    Attempt late = run.attempt();
+    assertThat(run.target.settle(late)).isEmpty();
+
+    assertThat(failure(ErrorCode.WORKER_LOST, () -> run.load(late, ROWS)).message())
+        .contains("retired");
+    failure(ErrorCode.WORKER_LOST, () -> run.publish(late));
+
+    assertThat(database.hasTable(late)).isFalse();
+    assertThat(database.exists(transfer.quotedName())).isFalse();
+  }
+
+  @Test
+  void anAttemptLoadsOnce() {
+    TestRun run = transfer.admit().stage(ROWS);
+    Attempt used = run.chunks.get(0).attempt();
+
+    failure(ErrorCode.WORKER_LOST, () -> run.load(used, ROWS));
+
+    assertThat(run.publish().digest().rows()).isEqualTo(3);
+  }
+
+  @Test
+  void discardingDropsTablesForGoodAndCanBeRepeated() {
+    TestRun run = transfer.admit().stage(ROWS).stage(ROWS);
+    List<Attempt> attempts = List.of(run.chunks.get(0).attempt(), run.attempt());
+
+    run.target.discard(attempts);
+    run.target.discard(attempts);
+
+    for (Attempt attempt : attempts) {
+      failure(ErrorCode.WORKER_LOST, () -> run.load(attempt, ROWS));
+      assertThat(database.hasTable(attempt)).isFalse();
+    }
+    assertThat(database.hasTable(run.chunks.get(1).attempt())).isTrue();
+  }
+
+  @Test
+  void settlementFindsACommittedReceiptHoweverOftenItIsAsked() {
+    TestRun run = transfer.admit().stage(ROWS);
+    Attempt attempt = run.attempt();
+    Receipt receipt = run.publish(attempt);
+
+    assertThat(run.target.settle(attempt)).contains(receipt);
+    assertThat(run.target.settle(attempt)).contains(receipt);
+    assertThat(run.publish(attempt)).isEqualTo(receipt);
+  }
+
+  @Test
+  void aWriterInFlightLeavesTheOutcomeUnknownUntilItStops() {
+    TestRun run = transfer.admit();
+    Attempt attempt = run.attempt();
+
+    Failure unknown = settleInMidLoad(run, attempt);
+
+    assertThat(unknown.retryable()).isTrue();
+    assertThat(unknown.message()).contains(attempt.id());
+    assertThat(database.hasTable(attempt)).isTrue();
+    assertThat(run.target.settle(attempt)).isEmpty();
+    assertThat(database.hasTable(attempt)).isFalse();
+  }
+
+  /** It needs a login with VIEW SERVER STATE. */
+  @Test
+  void anUnknownOutcomeNamesTheSessionThatHoldsTheFence() {
+    TestRun run = transfer.admit();
+
+    assertThat(settleInMidLoad(run, run.attempt()).message()).containsPattern("session \\d+ holds");
+  }
+
+  @Test
+  void aFailureOfThePayloadPassesThroughAndCommitsNoBatch() {
+    transfer.driverBatchRows = 1;
+    TestRun run = transfer.admit();
+    Attempt attempt = run.attempt();
+    SealiftException corrupt = new SealiftException(ErrorCode.PAYLOAD_CORRUPT, "A byte differs.");
+
+    assertThatThrownBy(
+            () ->
+                load(
+                    run,
+                    attempt,
+                    new Cancellation(),
+                    ROWS,
+                    () -> {
+                      throw corrupt;
+                    }))
+        .isSameAs(corrupt);
+
+    assertThat(database.rows("SELECT * FROM " + database.attemptTable(attempt))).isEmpty();
+  }
+
+  @Test
+  void aCancelledLoadCommitsNothingAndCanBeSettled() {
+    TestRun run = transfer.admit();
+    Attempt attempt = run.attempt();
+    Cancellation cancellation = new Cancellation();
+
+    failure(
+        ErrorCode.WORKER_LOST, () -> load(run, attempt, cancellation, ROWS, cancellation::cancel));
+
+    assertThat(database.rows("SELECT * FROM " + database.attemptTable(attempt))).isEmpty();
+    assertThat(run.target.settle(attempt)).isEmpty();
+  }
+
+  @Test
+  void aConnectionThatIsCutInMidLoadIsWorthAnotherAttempt() throws IOException {
+    try (Relay relay = new Relay()) {
+      transfer.target = new SqlServerTarget(relay.settings(), database.ledger);
+      TestRun run = transfer.admit();
+      Attempt attempt = run.attempt();
+
+      Failure failure =
+          failure(
+              ErrorCode.TARGET_UNAVAILABLE,
+              () -> load(run, attempt, new Cancellation(), ROWS, relay::disconnect));
+
+      assertThat(failure.retryable()).isTrue();
+      assertThat(run.target.settle(attempt)).isEmpty();
+    }
+  }
+
+  @Test
+  void aStalledWriteEndsAtTheDriverTimeout() throws IOException {
+    try (Relay relay = new Relay()) {
+      TestTransfer wide = database.transfer("v nvarchar(4000)");
+      wide.target = new SqlServerTarget(relay.settings(), database.ledger);
+      wide.driverTimeoutSeconds = 2;
+      TestRun run = wide.admit();
+      List<String> row = row("x".repeat(4000));
+
+      Failure failure =
+          failure(
+              ErrorCode.TARGET_UNAVAILABLE,
+              () ->
+                  run.target.load(
+                      run.attempt(),
+                      run.contract,
+                      run.seal(List.of(row)),
+                      () -> pausing(run, Collections.nCopies(Integer.MAX_VALUE, row), relay::stall),
+                      new Cancellation()));
+
+      assertThat(failure.message()).contains("driver_timeout_seconds");
+    }
+  }
+
+  private static Failure settleInMidLoad(TestRun run, Attempt attempt) {
+    List<Failure> failures = new ArrayList<>();
+    load(
+        run,
+        attempt,
+        new Cancellation(),
+        ROWS,
+        () -> failures.add(failure(ErrorCode.OUTCOME_UNKNOWN, () -> run.target.settle(attempt))));
+    return failures.get(0);
+  }
+
+  /** Loads {@code rows} under the seal of {@link #ROWS}. */
+  private static void load(
+      TestRun run,
+      Attempt attempt,
+      Cancellation cancellation,
+      List<List<String>> rows,
+      Runnable midway) {
+    run.target.load(
+        attempt, run.contract, run.seal(ROWS), () -> pausing(run, rows, midway), cancellation);
+  }
+
+  private static Rows pausing(TestRun run, List<List<String>> rows, Runnable beforeThirdRow) {
+    return new TextRows(run.contract, rows) {
+      private int read;
+
+      @Override
+      public boolean next() {
+        if (++read == 3) {
+          beforeThirdRow.run();
+        }
+        return super.next();
+      }
+    };
+  }
+}

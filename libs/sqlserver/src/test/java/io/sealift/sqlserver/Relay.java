@@ -1,0 +1,91 @@
+package io.sealift.sqlserver;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.sealift.core.port.ConnectionSettings;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Passes connections on to the tests' server until it is told to stop reading them. */
+final class Relay implements AutoCloseable {
+  private static final Pattern ADDRESS = Pattern.compile("//([^:;]+)(?::(\\d+))?");
+
+  private final ServerSocket listener = new ServerSocket(0, 10, InetAddress.getLoopbackAddress());
+  private final ExecutorService threads = Executors.newCachedThreadPool();
+  private final List<Socket> sockets = new CopyOnWriteArrayList<>();
+  private final Matcher address = ADDRESS.matcher(TestDatabase.settings().url());
+  private volatile boolean stalled;
+
+  Relay() throws IOException {
+    assertThat(address.find()).isTrue();
+    String host = address.group(1);
+    int port = address.group(2) == null ? 1433 : Integer.parseInt(address.group(2));
+    threads.execute(() -> accept(host, port));
+  }
+
+  ConnectionSettings settings() {
+    ConnectionSettings direct = TestDatabase.settings();
+    String url = address.replaceFirst("//127.0.0.1:" + listener.getLocalPort());
+    return new ConnectionSettings(direct.name(), url, direct.username(), direct.password());
+  }
+
+  void stall() {
+    stalled = true;
+  }
+
+  void disconnect() {
+    for (Socket socket : sockets) {
+      try {
+        socket.close();
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
+    }
+  }
+
+  @Override
+  public void close() throws IOException {
+    listener.close();
+    disconnect();
+    threads.shutdownNow();
+  }
+
+  private void accept(String host, int port) {
+    try {
+      while (true) {
+        Socket client = listener.accept();
+        Socket server = new Socket(host, port);
+        sockets.addAll(List.of(client, server));
+        threads.execute(() -> pass(client, server));
+        threads.execute(() -> pass(server, client));
+      }
+    } catch (IOException e) {
+      disconnect();
+    }
+  }
+
+  private void pass(Socket from, Socket to) {
+    byte[] buffer = new byte[8192];
+    try {
+      while (!stalled) {
+        int length = from.getInputStream().read(buffer);
+        if (length < 0) {
+          to.close();
+          return;
+        }
+        to.getOutputStream().write(buffer, 0, length);
+      }
+    } catch (IOException e) {
+      // One side has gone, which ends this direction.
+    }
+  }
+}

@@ -1,0 +1,182 @@
+package io.sealift.sqlserver;
+
+import static io.sealift.sqlserver.TestDatabase.quote;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.sealift.core.contract.ColumnContract;
+import io.sealift.core.contract.Contract;
+import io.sealift.core.contract.Inspection;
+import io.sealift.core.contract.Scope;
+import io.sealift.core.contract.SqlType;
+import io.sealift.core.contract.TargetLayout;
+import io.sealift.core.contract.WireType;
+import io.sealift.core.manifest.Limits;
+import io.sealift.core.manifest.Manifest;
+import io.sealift.core.manifest.Manifest.Quality;
+import io.sealift.core.manifest.Manifest.ReplaceWith;
+import io.sealift.core.manifest.Mode;
+import io.sealift.core.manifest.TableName;
+import io.sealift.core.manifest.Window;
+import io.sealift.core.receipt.Receipt;
+import io.sealift.core.run.RunRequest;
+import java.time.Duration;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** A transfer whose manifest a test sets field by field. */
+final class TestTransfer {
+  private static final Pattern DECLARATION =
+      Pattern.compile(
+          "(?s)(?:(\\w+)|\\[((?:[^\\]]|\\]\\])+)\\]) (\\w+)(?:\\((\\w+)(?:,(\\d+))?\\))?(.*)");
+
+  final TestDatabase database;
+  SqlServerTarget target;
+  TableName table;
+  String name = "events";
+  List<String> columns;
+  List<String> ignoreColumns = List.of();
+  ReplaceWith replaceWith = ReplaceWith.AUTO;
+  Duration lockTimeout = Duration.ofSeconds(30);
+  boolean allowTriggers;
+  boolean allowRowSecurity;
+  Quality quality = Quality.DEFAULT;
+  int driverBatchRows = 1_000_000;
+  int driverTimeoutSeconds = 120;
+
+  /** On the first column. */
+  Window window;
+
+  TestTransfer(TestDatabase database, TableName table, String... columns) {
+    this.database = database;
+    this.target = database.target();
+    this.table = table;
+    this.columns = List.of(columns);
+  }
+
+  String quotedName() {
+    return quote(table.qualifier()) + "." + quote(table.name());
+  }
+
+  /** Runs statements in which {@code @} stands for the target. */
+  void sql(String... statements) {
+    for (String statement : statements) {
+      database.execute(statement.replace("@", quotedName()));
+    }
+  }
+
+  List<List<String>> rows() {
+    return database.rows("SELECT * FROM " + quotedName());
+  }
+
+  List<String> values(String expression) {
+    return database.column("SELECT " + expression + " FROM " + quotedName());
+  }
+
+  Inspection inspect() {
+    return target.inspect(manifest(), "any key");
+  }
+
+  TestRun admit() {
+    return admit(TestDatabase.randomId());
+  }
+
+  TestRun admit(String key) {
+    Inspection inspection = target.inspect(manifest(), key);
+    assertThat(inspection.problems()).isEmpty();
+    TargetLayout layout = inspection.layout();
+    Contract contract =
+        new Contract(
+            "SELECT",
+            "fingerprint",
+            layout,
+            columns.stream().map(column -> contractOf(column, layout)).toList(),
+            window == null ? null : new Scope(0, window.from(), window.to()),
+            manifest().limits(),
+            List.of());
+    return new TestRun(
+        target,
+        new RunRequest(manifest(), key, window, false, Duration.ZERO),
+        contract,
+        inspection.sequence());
+  }
+
+  /** A whole run of one chunk. */
+  Receipt deliver(List<List<String>> rows) {
+    return admit().stage(rows).publish();
+  }
+
+  Manifest manifest() {
+    long plenty = 1L << 30;
+    return new Manifest(
+        name,
+        new Manifest.SourceOptions(
+            "analytics",
+            new TableName("web", "events"),
+            null,
+            List.of(),
+            List.of(),
+            null,
+            Duration.ZERO,
+            Manifest.OnNewColumn.FAIL),
+        new Manifest.TargetOptions(
+            "warehouse",
+            table,
+            Manifest.Create.IF_MISSING,
+            ignoreColumns,
+            replaceWith,
+            lockTimeout,
+            allowTriggers,
+            allowRowSecurity),
+        window == null ? Mode.FULL_REFRESH : Mode.WINDOW,
+        ZoneOffset.UTC,
+        window == null ? null : new Manifest.WindowOptions("at", null),
+        List.of(),
+        quality,
+        new Limits(
+            1_000_000,
+            plenty,
+            plenty,
+            plenty,
+            plenty,
+            32,
+            2,
+            3,
+            20_000,
+            plenty,
+            driverBatchRows,
+            driverTimeoutSeconds));
+  }
+
+  private static ColumnContract contractOf(String declaration, TargetLayout layout) {
+    Matcher parts = DECLARATION.matcher(declaration);
+    assertThat(parts.matches()).as(declaration).isTrue();
+    String name = parts.group(1) != null ? parts.group(1) : parts.group(2).replace("]]", "]");
+    String collation = null;
+    for (TargetLayout.TargetColumn column : layout.columns()) {
+      collation = column.name().equals(name) ? column.collation() : collation;
+    }
+    return new ColumnContract(
+        name,
+        "String",
+        WireType.of(WireType.Kind.STRING),
+        true,
+        name,
+        type(parts.group(3), parts.group(4), parts.group(5)),
+        collation,
+        !parts.group(6).contains("NOT NULL"));
+  }
+
+  private static SqlType type(String name, String size, String scale) {
+    SqlType plain = SqlType.of(SqlType.Kind.valueOf(name.toUpperCase(Locale.ROOT)));
+    if (size == null) {
+      return plain;
+    }
+    int number = size.equals("max") ? SqlType.MAX : Integer.parseInt(size);
+    return plain.family() == SqlType.Family.TIME || plain.family() == SqlType.Family.DATETIME
+        ? new SqlType(plain.kind(), 0, number)
+        : new SqlType(plain.kind(), number, scale == null ? 0 : Integer.parseInt(scale));
+  }
+}
