@@ -1,6 +1,7 @@
 package io.sealift.sandbox.standin;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.nio.ByteBuffer;
 import java.sql.PreparedStatement;
@@ -73,6 +74,13 @@ class LanguageTest extends StandInTest {
                   .toString())
           .isEqualTo(units.toString());
     }
+  }
+
+  @Test
+  void aDuplicateKeyErrorQuotesTheKey() throws SQLException {
+    String table = client.table("k nvarchar(9) CONSTRAINT quoted_key PRIMARY KEY");
+    assertThatThrownBy(() -> client.run("INSERT " + table + " VALUES ('twice'), ('twice')"))
+        .hasMessageContainingAll("'quoted_key'", "value is (twice).");
   }
 
   @Test

@@ -3,6 +3,7 @@ package io.sealift.sandbox.standin;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
@@ -62,6 +63,21 @@ class LockingTest extends StandInTest {
     assertThat(client.one(lock("Exclusive", -1))).isIn("0", "1");
     assertThat(client.run("SELECT * FROM " + written)).isEmpty();
     assertThat(result.get()).startsWith("!");
+  }
+
+  @Test
+  void aClientThatDiesInTheMiddleOfAResultFreesItsLocks() throws SQLException {
+    other.run("BEGIN TRAN " + lock("Exclusive", 0));
+    try (PreparedStatement query =
+        other.connection.prepareStatement(
+            "CREATE TABLE #t (n int) SET NOCOUNT ON INSERT #t VALUES (?)"
+                + ",(1)".repeat(999)
+                + " SELECT a.n FROM #t a, #t b, #t c, #t d")) {
+      query.setInt(1, 1);
+      assertThat(query.executeQuery().next()).isTrue();
+      other.connection.abort(Runnable::run);
+    }
+    assertThat(client.one("BEGIN TRAN " + lock("Exclusive", -1))).isIn("0", "1");
   }
 
   @Test

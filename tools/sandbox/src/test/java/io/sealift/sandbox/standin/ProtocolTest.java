@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.math.BigDecimal;
 import java.sql.CallableStatement;
+import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -33,6 +34,19 @@ class ProtocolTest extends StandInTest {
             () -> DriverManager.getConnection(url, SqlClient.USERNAME, SqlClient.PASSWORD).close())
         .isInstanceOfSatisfying(
             SQLException.class, failure -> assertThat(failure.getErrorCode()).isEqualTo(4060));
+  }
+
+  @Test
+  void closingTheServerEndsItsSessionsAndKeepsWhatWasCommitted() throws SQLException {
+    String table = client.table("n int");
+    StandIn second = StandIn.start(SqlClient.POSTGRES_URL, "sa", "Second-1");
+    try (Connection connection = DriverManager.getConnection(second.jdbcUrl(), "sa", "Second-1");
+        Statement statement = connection.createStatement()) {
+      statement.execute(
+          "SET NOCOUNT ON INSERT " + table + " VALUES (1) BEGIN TRAN TRUNCATE TABLE " + table);
+      second.close();
+      assertThat(client.run("SELECT n FROM " + table)).containsExactly("1");
+    }
   }
 
   @Test

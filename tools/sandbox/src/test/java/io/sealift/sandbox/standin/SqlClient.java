@@ -23,11 +23,9 @@ final class SqlClient implements AutoCloseable {
   private static final AtomicInteger NAMES = new AtomicInteger();
 
   // PostgreSQL is guarded: it stops, and its files go, when this JVM ends.
-  static final StandIn SERVER =
-      StandIn.start(
-          PostgresServer.start(Path.of(System.getProperty("java.io.tmpdir"))).jdbcUrl(),
-          USERNAME,
-          PASSWORD);
+  static final String POSTGRES_URL =
+      PostgresServer.start(Path.of(System.getProperty("java.io.tmpdir"))).jdbcUrl();
+  static final StandIn SERVER = StandIn.start(POSTGRES_URL, USERNAME, PASSWORD);
 
   final Connection connection;
 

@@ -114,6 +114,7 @@ public final class CatalogWriter {
   }
 
   public void removeColumn(int tableId, int columnId) {
+    backend.change("DROP TRIGGER IF EXISTS c" + columnId + " ON " + Table.storedName(tableId));
     backend.change(
         "DELETE FROM columns WHERE object_id = "
             + tableId

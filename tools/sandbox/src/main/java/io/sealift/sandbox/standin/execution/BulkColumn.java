@@ -21,6 +21,7 @@ final class BulkColumn {
   private final SqlType from;
   private final SqlType to;
   private final boolean discarded;
+  private final boolean multiByte;
   private final @Nullable Object replacementOfNull;
   private final TemporalParser parser = new TemporalParser();
 
@@ -34,6 +35,7 @@ final class BulkColumn {
     from = value.type();
     to = column.type();
     discarded = column.isRowVersion();
+    multiByte = from.isMultiByte() || to.isMultiByte();
     decimalLimit = to.length() > 18 ? Long.MAX_VALUE : Cells.powerOfTen(to.length());
     if (!Values.converts(from.kind(), to.kind())) {
       Conversion.STORE.check(from.kind(), to.kind());
@@ -52,7 +54,7 @@ final class BulkColumn {
     } else if (!value.isValid()) {
       throw new SqlError(
           4815, "Received an invalid column length from the bcp client for colid " + ordinal + ".");
-    } else if (!copyDirectly(out)) {
+    } else if (multiByte || !copyDirectly(out)) {
       Cells.write(out, to, Values.convert(value.toObject(), from, to, Conversion.STORE));
     }
   }

@@ -11,7 +11,6 @@ final class Settings {
       Set.of(
           "ANSI_NULLS ON",
           "ANSI_NULL_DFLT_ON ON",
-          "ANSI_PADDING ON",
           "ANSI_WARNINGS ON",
           "ARITHABORT ON",
           "ARITHABORT OFF",
@@ -28,9 +27,9 @@ final class Settings {
   private static final Set<String> IGNORED = Set.of("DEADLOCK_PRIORITY", "TEXTSIZE");
 
   private static final Set<String> SWITCHES =
-      Set.of("NOCOUNT", "XACT_ABORT", "FMTONLY", "IMPLICIT_TRANSACTIONS");
+      Set.of("NOCOUNT", "XACT_ABORT", "FMTONLY", "IMPLICIT_TRANSACTIONS", "ANSI_PADDING");
 
-  private final Set<String> switchedOn = new HashSet<>();
+  private final Set<String> switchedOn = new HashSet<>(Set.of("ANSI_PADDING"));
   private String isolation = "READ COMMITTED";
   private int lockTimeout = -1;
   private int rowLimit;
@@ -38,6 +37,7 @@ final class Settings {
 
   Settings copy() {
     Settings copy = new Settings();
+    copy.switchedOn.clear();
     copy.switchedOn.addAll(switchedOn);
     copy.isolation = isolation;
     copy.lockTimeout = lockTimeout;
@@ -76,6 +76,10 @@ final class Settings {
 
   boolean implicitTransactions() {
     return switchedOn.contains("IMPLICIT_TRANSACTIONS");
+  }
+
+  boolean ansiPadding() {
+    return switchedOn.contains("ANSI_PADDING");
   }
 
   boolean snapshot() {

@@ -37,7 +37,7 @@ final class Statements {
   }
 
   void dropTemporaryTables(Frame frame) {
-    if (!frame.temporaryTables.isEmpty() && !frame.inTrigger) {
+    if (!frame.temporaryTables.isEmpty() && !frame.inTrigger && context.backend.isUsable()) {
       context.backend.endStatement(false);
       definitions.define(new Definition.Drop("U", List.copyOf(frame.temporaryTables), true));
       context.backend.endStatement(true);

@@ -57,6 +57,8 @@ final class TableDefinitions {
             + "TABLE "
             + Table.storedName(id)
             + " ()");
+    backend.change(
+        "INSERT INTO indexes (object_id, index_id, type, role) VALUES (" + id + ",0,0,'')");
     add(described(id), definition.elements());
     if (name.isTemporary()) {
       context.frame.temporaryTables.add(name);
@@ -226,6 +228,9 @@ final class TableDefinitions {
             + (nullable ? "" : " NOT NULL")
             + (filler.isEmpty() ? "" : " DEFAULT " + filler));
     writer.addColumn(table.id(), column);
+    if (!context.settings().ansiPadding()) {
+      trimPadding(table, column);
+    }
     if (identity != null) {
       writer.setColumn(
           table.id(),
@@ -239,6 +244,29 @@ final class TableDefinitions {
               + "."
               + column.stored());
     }
+  }
+
+  /**
+   * A column keeps the ANSI_PADDING that it was created under. Unicode and (max) types ignore it.
+   */
+  private void trimPadding(Table table, Column column) {
+    Kind kind = column.type().kind();
+    if (column.type().isMax()
+        || !Set.of(Kind.CHAR, Kind.VARCHAR, Kind.BINARY, Kind.VARBINARY).contains(kind)) {
+      return;
+    }
+    if (kind != Kind.VARCHAR) {
+      throw SqlError.unsupported(kind.sqlName() + " columns with ANSI_PADDING off");
+    }
+    writer.setColumn(table.id(), column.id(), "trims=true");
+    backend.change(
+        "CREATE TRIGGER "
+            + column.stored()
+            + " BEFORE INSERT OR UPDATE ON "
+            + table.stored()
+            + " FOR EACH ROW EXECUTE FUNCTION trim_column('"
+            + column.stored()
+            + "')");
   }
 
   private void addComputed(Table table, int id, Definition.Column definition) {

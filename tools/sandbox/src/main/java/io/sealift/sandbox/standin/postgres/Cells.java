@@ -1,10 +1,10 @@
 package io.sealift.sandbox.standin.postgres;
 
 import io.sealift.sandbox.standin.types.Bytes;
-import io.sealift.sandbox.standin.types.CodePage;
 import io.sealift.sandbox.standin.types.Kind;
 import io.sealift.sandbox.standin.types.SqlType;
 import io.sealift.sandbox.standin.types.Value;
+import io.sealift.sandbox.standin.types.Windows1252;
 import io.sealift.sandbox.standin.types.Zoned;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
@@ -153,7 +153,7 @@ public final class Cells {
         target[at++] = (byte) unit;
         target[at++] = (byte) (unit >> 8);
       } else {
-        target[at++] = CodePage.encode((char) unit);
+        target[at++] = Windows1252.encode((char) unit);
       }
     }
     out.resize(at);

@@ -3,6 +3,7 @@ package io.sealift.sandbox.standin.postgres;
 import io.sealift.sandbox.standin.types.CodePage;
 import io.sealift.sandbox.standin.types.Kind;
 import io.sealift.sandbox.standin.types.SqlType;
+import io.sealift.sandbox.standin.types.Windows1252;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -44,12 +45,12 @@ public final class Installation {
     backend.endStatement(true);
   }
 
-  /** The counterpart of {@link CodePage#narrow}, made from the same table. */
+  /** The counterpart of {@link CodePage#narrow} for code page 1252, made from the same table. */
   private static String narrowFunction() {
     StringBuilder fitted = new StringBuilder();
     StringBuilder kept = new StringBuilder();
     for (char character = 0x80; character < 0xffff; character++) {
-      char result = CodePage.decode(CodePage.encode(character));
+      char result = Windows1252.decode(Windows1252.encode(character));
       if (result == character) {
         kept.append(character);
       } else if (result != '?') {
@@ -60,7 +61,7 @@ public final class Installation {
         + " = length(t) THEN t ELSE regexp_replace(translate(t, "
         + Storage.quote(fitted.toString())
         + ","
-        + Storage.quote(CodePage.narrow(fitted.toString()))
+        + Storage.quote(CodePage.WESTERN.narrow(fitted.toString()))
         + "),"
         + Storage.quote("[^\\u0001-\\u007f\0" + kept + "]")
         + ", '?', 'g') END";

@@ -34,7 +34,7 @@ final class PostgresErrors {
                   + " chosen as the deadlock victim. Rerun the transaction.");
       case "40001" ->
           new SqlError(3960, "Snapshot isolation transaction aborted due to update conflict.");
-      case "23505" -> duplicate(constraint, message);
+      case "23505" -> duplicate(constraint, message, String.valueOf(report.getDetail()));
       case "23502" ->
           new SqlError(
               515, "Cannot insert the value NULL into a column that does not allow nulls.");
@@ -64,14 +64,19 @@ final class PostgresErrors {
     };
   }
 
-  private static SqlError duplicate(String constraint, String message) {
-    if (constraint.equals("object_names") || constraint.equals("schema_names")) {
+  /** Quotes the key as SQL Server does, so that a client which passes the text on can be caught. */
+  private static SqlError duplicate(String constraint, String message, String detail) {
+    if (constraint.equals("schema_names")) {
       return new SqlError(2714, "There is already an object of that name in the database.");
     }
     if (message.startsWith("could not create")) {
       return new SqlError(
           1505, "The CREATE UNIQUE INDEX statement terminated because a duplicate key was found.");
     }
+    String key =
+        " The duplicate key value is "
+            + Storage.unmap(detail.substring(detail.indexOf('=') + 1, detail.lastIndexOf(')') + 1))
+            + ".";
     return constraint.startsWith("k")
         ? new SqlError(
             2627,
@@ -80,13 +85,17 @@ final class PostgresErrors {
             SqlError.Reach.STATEMENT,
             "Violation of PRIMARY KEY or UNIQUE KEY constraint '"
                 + givenName(constraint)
-                + "'. Cannot insert duplicate key.")
+                + "'. Cannot insert duplicate key."
+                + key)
         : new SqlError(
             2601,
             14,
             1,
             SqlError.Reach.STATEMENT,
-            "Cannot insert duplicate key row with unique index '" + givenName(constraint) + "'.");
+            "Cannot insert duplicate key row with unique index '"
+                + givenName(constraint)
+                + "'."
+                + key);
   }
 
   private static SqlError conflict(String kind, String constraint) {

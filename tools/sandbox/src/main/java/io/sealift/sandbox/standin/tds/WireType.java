@@ -1,5 +1,6 @@
 package io.sealift.sandbox.standin.tds;
 
+import io.sealift.sandbox.standin.types.Collation;
 import io.sealift.sandbox.standin.types.Kind;
 import io.sealift.sandbox.standin.types.SqlError;
 import io.sealift.sandbox.standin.types.SqlType;
@@ -55,15 +56,16 @@ public record WireType(SqlType type, Framing framing) {
     return switch (kind) {
       case BINARY, VARBINARY, CHAR, VARCHAR, NCHAR, NVARCHAR, TIMESTAMP -> {
         int bytes = request.unsignedShort();
-        request.little(kind.isText() ? 5 : 0);
+        Collation collation = Collation.likeWireForm(request.little(kind.isText() ? 5 : 0));
         if (bytes == 0xffff) {
-          yield new WireType(SqlType.sized(kind, SqlType.MAX), Framing.CHUNKS);
+          yield new WireType(SqlType.sized(kind, SqlType.MAX).collated(collation), Framing.CHUNKS);
         }
         if (bytes > 8000) {
           throw Request.malformed("a length above 8000 bytes needs a (max) type");
         }
         yield new WireType(
-            SqlType.sized(kind, kind.isUnicode() ? bytes / 2 : bytes), Framing.SHORT);
+            SqlType.sized(kind, kind.isUnicode() ? bytes / 2 : bytes).collated(collation),
+            Framing.SHORT);
       }
       case UNIQUEIDENTIFIER, BIT -> ofWidth(request, kind);
       case TINYINT,

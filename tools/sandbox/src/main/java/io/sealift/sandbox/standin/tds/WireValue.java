@@ -1,10 +1,10 @@
 package io.sealift.sandbox.standin.tds;
 
 import io.sealift.sandbox.standin.types.Bytes;
-import io.sealift.sandbox.standin.types.CodePage;
 import io.sealift.sandbox.standin.types.Kind;
 import io.sealift.sandbox.standin.types.SqlType;
 import io.sealift.sandbox.standin.types.Ticks;
+import io.sealift.sandbox.standin.types.Windows1252;
 import io.sealift.sandbox.standin.types.Zoned;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -13,7 +13,8 @@ import java.util.UUID;
 
 /**
  * The value that a client sent last for one parameter or bulk column. It is read again for every
- * row, and shows text as a {@link CharSequence} without copying it.
+ * row, and shows text as a {@link CharSequence} without copying it, unless it has a multi-byte code
+ * page.
  */
 public final class WireValue implements CharSequence {
   private final WireType.Framing framing;
@@ -108,7 +109,10 @@ public final class WireValue implements CharSequence {
   public Object toObject() {
     return switch (type.kind().family()) {
       case BYTES -> Arrays.copyOf(content.array(), content.size());
-      case TEXT -> toString();
+      case TEXT ->
+          unicode
+              ? toString()
+              : type.collation().codePage().decode(content.array(), content.size());
       case GUID ->
           new UUID(
               (little(0, 4) << 32) | (little(4, 2) << 16) | little(6, 2),
@@ -131,7 +135,7 @@ public final class WireValue implements CharSequence {
     byte[] bytes = content.array();
     return unicode
         ? (char) ((bytes[2 * index] & 0xff) | (bytes[2 * index + 1] << 8))
-        : CodePage.decode(bytes[index]);
+        : Windows1252.decode(bytes[index]);
   }
 
   @Override

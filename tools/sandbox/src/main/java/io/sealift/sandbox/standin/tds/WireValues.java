@@ -71,7 +71,11 @@ final class WireValues {
       out.little(0, 4);
     }
     int content = out.size();
-    if (type.kind().isText()) {
+    if (type.isMultiByte()) {
+      byte[] encoded =
+          type.collation().codePage().encode((String) Cells.read(cells, offset, length, type));
+      out.put(encoded, 0, encoded.length);
+    } else if (type.kind().isText()) {
       Cells.copyText(cells, offset, length, type.kind().isUnicode(), out);
     } else {
       out.put(cells, offset, length);

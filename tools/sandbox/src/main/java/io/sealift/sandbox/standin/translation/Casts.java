@@ -69,7 +69,7 @@ public final class Casts {
     if (value.kind().isBytes()) {
       return value.sql();
     }
-    if (value.kind().isText()) {
+    if (value.kind().isText() && !value.type().isMultiByte()) {
       return style == 0
           ? "text_bytes(" + value.raw() + "," + value.kind().isUnicode() + ")"
           : "decode(substr(checked("
@@ -115,7 +115,10 @@ public final class Casts {
 
   private static String text(Typed value, SqlType to, Conversion occasion, int style) {
     Kind from = value.kind();
-    boolean narrows = from.isUnicode() && !to.kind().isUnicode();
+    if (to.isMultiByte()) {
+      return multiByteText(value, to, occasion, style);
+    }
+    boolean narrows = (from.isUnicode() || value.type().isMultiByte()) && !to.kind().isUnicode();
     boolean fits =
         to.isMax()
             || (from.isText() && !value.type().isMax() && value.type().length() <= to.length());
@@ -143,6 +146,28 @@ public final class Casts {
       sql = (occasion == Conversion.STORE ? "fit_text(" : "left(") + sql + "," + to.length() + ")";
     }
     return to.kind().isPadded() ? "rpad(" + sql + "," + to.length() + ")" : sql;
+  }
+
+  private static String multiByteText(Typed value, SqlType to, Conversion occasion, int style) {
+    if (value.type().isMultiByte()
+        && value.type().collation().equals(to.collation())
+        && to.isMax()) {
+      return value.sql();
+    }
+    if (value.kind().isBytes()) {
+      throw missing(value, to);
+    }
+    return "fit_code_page("
+        + convert(value, SqlType.LONG_TEXT, occasion, style).raw()
+        + ",'"
+        + to.collation().codePage()
+        + "',"
+        + to.length()
+        + ","
+        + (occasion == Conversion.STORE)
+        + ","
+        + to.kind().isPadded()
+        + ")";
   }
 
   private static String format(Typed value, int style) {

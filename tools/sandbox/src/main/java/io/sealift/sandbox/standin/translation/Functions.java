@@ -209,6 +209,11 @@ final class Functions {
 
   private static Typed dataLength(Typed value) {
     SqlType type = value.type();
+    if (type.isMultiByte()) {
+      return Typed.computed(
+          "byte_length(" + value.raw() + ",'" + type.collation().codePage() + "')",
+          type.isMax() ? SqlType.BIGINT : INT);
+    }
     if (value.kind().isText() || value.kind().isBytes()) {
       return Typed.computed(
           "length(" + value.raw() + ")" + (value.kind().isUnicode() ? "*2" : ""),

@@ -2,7 +2,6 @@ package io.sealift.sandbox.standin.translation;
 
 import io.sealift.sandbox.standin.catalog.Column;
 import io.sealift.sandbox.standin.catalog.Table;
-import io.sealift.sandbox.standin.postgres.Storage;
 import io.sealift.sandbox.standin.tsql.Batch;
 import io.sealift.sandbox.standin.tsql.Expression;
 import io.sealift.sandbox.standin.tsql.Query;
@@ -200,7 +199,7 @@ public final class Translator {
     }
     SqlType type = text.type().collated(collation);
     return new Typed(
-        Storage.typed(text.sql(), type), type, text.nullable(), Typed.Origin.COLLATED, null);
+        Casts.implicit(text, type).sql(), type, text.nullable(), Typed.Origin.COLLATED, null);
   }
 
   private Typed choice(Expression.Case choice, Scope scope) {

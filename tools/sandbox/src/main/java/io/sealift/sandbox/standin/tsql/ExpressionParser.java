@@ -135,7 +135,7 @@ final class ExpressionParser {
       case NUMBER -> new Expression.Literal(number(tokens.next().keyword()));
       case UNICODE_STRING -> new Expression.Literal(Value.text(tokens.next().text()));
       case STRING -> {
-        String text = CodePage.narrow(tokens.next().text());
+        String text = CodePage.WESTERN.narrow(tokens.next().text());
         yield new Expression.Literal(new Value(SqlType.holding(Kind.VARCHAR, text.length()), text));
       }
       case BINARY -> {

@@ -1,59 +1,60 @@
 package io.sealift.sandbox.standin.types;
 
 import java.nio.charset.Charset;
-import java.text.Normalizer;
-import java.util.Arrays;
 
-/** Code page 1252 as Windows has it: all 256 bytes are characters. */
-public final class CodePage {
-  private static final char[] CHARACTERS = new char[256];
-  private static final byte[] BYTES = new byte[65536];
+/** How a char or varchar holds its text. Its declared length counts the bytes of this form. */
+public enum CodePage {
+  WESTERN("windows-1252"),
+  JAPANESE("windows-31j"),
+  UTF8("UTF-8");
 
-  /** Pairs of a character and its best fit, where dropping an accent does not find it. */
-  private static final String OTHER_FITS =
-      "ĐÐđdĦHħhıiŁLłlŦTŧt‐-‑-−-′'⁄/∞8αaßßδdεeπpσsτtφfΓGΘTΣSΦFΩOμµ";
+  private final Charset charset;
 
-  static {
-    Arrays.fill(BYTES, (byte) '?');
-    Charset charset = Charset.forName("windows-1252");
-    for (int code = 0; code < 256; code++) {
-      char decoded = new String(new byte[] {(byte) code}, charset).charAt(0);
-      CHARACTERS[code] = decoded == 0xfffd ? (char) code : decoded;
-    }
-    for (char accented = 0x100; accented < 0x1f1; accented++) {
-      char base = Normalizer.normalize(String.valueOf(accented), Normalizer.Form.NFD).charAt(0);
-      if (base < 0x80) {
-        BYTES[accented] = (byte) base;
-      }
-    }
-    for (int fullWidth = 0xff01; fullWidth <= 0xff5e; fullWidth++) {
-      BYTES[fullWidth] = (byte) (fullWidth - 0xfee0);
-    }
-    for (int index = 0; index < OTHER_FITS.length(); index += 2) {
-      BYTES[OTHER_FITS.charAt(index)] = (byte) OTHER_FITS.charAt(index + 1);
-    }
-    for (int code = 0; code < 256; code++) {
-      BYTES[CHARACTERS[code]] = (byte) code;
-    }
+  CodePage(String charset) {
+    this.charset = Charset.forName(charset);
   }
 
-  private CodePage() {}
-
-  public static char decode(int code) {
-    return CHARACTERS[code & 0xff];
+  /** A character that the code page lacks becomes another, usually a question mark. */
+  public byte[] encode(String text) {
+    if (this != WESTERN) {
+      return text.getBytes(charset);
+    }
+    byte[] bytes = new byte[text.length()];
+    for (int index = 0; index < bytes.length; index++) {
+      bytes[index] = Windows1252.encode(text.charAt(index));
+    }
+    return bytes;
   }
 
-  /** The character's own byte, else that of its best fit, else a question mark. */
-  public static byte encode(char character) {
-    return BYTES[character];
+  public String decode(byte[] bytes, int length) {
+    if (this != WESTERN) {
+      return new String(bytes, 0, length, charset);
+    }
+    char[] characters = new char[length];
+    for (int index = 0; index < length; index++) {
+      characters[index] = Windows1252.decode(bytes[index]);
+    }
+    return new String(characters);
   }
 
   /** What is left of the text in a varchar. */
-  public static String narrow(String text) {
-    char[] characters = text.toCharArray();
-    for (int index = 0; index < characters.length; index++) {
-      characters[index] = decode(encode(characters[index]));
+  public String narrow(String text) {
+    byte[] bytes = encode(text);
+    return decode(bytes, bytes.length);
+  }
+
+  /** The longest start of narrowed text that fits, in whole characters. */
+  String cut(String text, int bytes) {
+    int end = 0;
+    int used = 0;
+    while (end < text.length()) {
+      int next = text.offsetByCodePoints(end, 1);
+      used += encode(text.substring(end, next)).length;
+      if (used > bytes) {
+        break;
+      }
+      end = next;
     }
-    return new String(characters);
+    return text.substring(0, end);
   }
 }

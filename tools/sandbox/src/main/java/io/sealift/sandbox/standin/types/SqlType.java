@@ -53,6 +53,11 @@ public record SqlType(Kind kind, int length, int scale, Collation collation) {
     return new SqlType(kind, length, scale, other);
   }
 
+  /** Whether this is a char or varchar in which a character can take several bytes. */
+  public boolean isMultiByte() {
+    return kind.isText() && !kind.isUnicode() && collation.codePage() != CodePage.WESTERN;
+  }
+
   public boolean isMax() {
     return length == MAX;
   }

@@ -65,13 +65,13 @@ public final class Values {
     return from == Kind.INT || from == Kind.SMALLINT ? 220 : 8115;
   }
 
-  public static String overflowMessage(SqlType to) {
+  private static String overflowMessage(SqlType to) {
     return "Arithmetic overflow error converting expression to data type "
         + to.kind().sqlName()
         + ".";
   }
 
-  public static SqlError truncated() {
+  private static SqlError truncated() {
     return new SqlError(2628, "String or binary data would be truncated.");
   }
 
@@ -88,15 +88,22 @@ public final class Values {
   }
 
   private static String text(String value, SqlType to, Conversion occasion) {
-    String text = to.kind().isUnicode() ? value : CodePage.narrow(value);
-    if (!to.isShorterThan(text.length())) {
-      return to.kind().isPadded() ? text + " ".repeat(to.length() - text.length()) : text;
+    CodePage page = to.collation().codePage();
+    String text = to.kind().isUnicode() ? value : page.narrow(value);
+    String kept = text;
+    if (to.isShorterThan(storedLength(text, to))) {
+      kept = to.kind().isUnicode() ? text.substring(0, to.length()) : page.cut(text, to.length());
     }
     if (occasion == Conversion.STORE
-        && text.chars().skip(to.length()).anyMatch(unit -> unit != ' ')) {
+        && kept.length() < text.length()
+        && text.chars().skip(kept.length()).anyMatch(unit -> unit != ' ')) {
       throw truncated();
     }
-    return text.substring(0, to.length());
+    return to.kind().isPadded() ? kept + " ".repeat(to.length() - storedLength(kept, to)) : kept;
+  }
+
+  private static int storedLength(String text, SqlType type) {
+    return type.isMultiByte() ? type.collation().codePage().encode(text).length : text.length();
   }
 
   /** Whatever follows the 36 characters is ignored, as in SQL Server. */

@@ -61,7 +61,7 @@ CREATE TABLE objects (
   -- Triggers
   is_instead_of_trigger flag,
   events text[],
-  CONSTRAINT object_names UNIQUE (schema_id, name));
+  UNIQUE (schema_id, name));
 CREATE INDEX ON objects (parent_object_id);
 CREATE INDEX ON objects (referenced_object_id);
 
@@ -81,8 +81,10 @@ CREATE TABLE columns (
   is_persisted flag,
   seed_value int8,
   increment_value int8,
+  trims bool DEFAULT false,
   PRIMARY KEY (object_id, column_id));
 
+-- Every table has index 0, its heap, which a clustered index hides.
 CREATE TABLE indexes (
   object_id int REFERENCES objects ON DELETE CASCADE,
   index_id int,
@@ -91,6 +93,7 @@ CREATE TABLE indexes (
   role text,
   filter_definition prose,
   column_ids int[],
+  partition_id int8 GENERATED ALWAYS AS (object_id::int8 * 1000 + index_id) STORED UNIQUE,
   PRIMARY KEY (object_id, index_id));
 
 CREATE TABLE foreign_key_columns (

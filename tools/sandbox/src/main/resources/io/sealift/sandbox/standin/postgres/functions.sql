@@ -22,6 +22,53 @@ BEGIN
   RETURN fail(2628, 'String or binary data would be truncated.');
 END $$;
 
+-- The bytes of one stored character in a multi-byte code page, or NULL if the page lacks it.
+-- Each half of a surrogate pair counts for half of the pair.
+CREATE FUNCTION byte_width(c text, page text) RETURNS int LANGUAGE plpgsql IMMUTABLE STRICT AS $$
+BEGIN
+  IF ascii(c) & 65535 < 128 THEN RETURN 1; END IF;
+  IF page = 'UTF8' THEN RETURN CASE WHEN ascii(c) > 65535 THEN 2 ELSE octet_length(c) END; END IF;
+  BEGIN
+    RETURN length(convert_to(c, 'SJIS'));
+  EXCEPTION WHEN untranslatable_character THEN
+    RETURN NULL;
+  END;
+END $$;
+
+CREATE FUNCTION byte_length(t text, page text) RETURNS int LANGUAGE sql IMMUTABLE STRICT AS
+  'SELECT coalesce(sum(byte_width(c, page)), 0) FROM string_to_table(t, NULL) c';
+
+-- Narrows text, then cuts or pads it to n bytes; -1 is no limit.
+CREATE FUNCTION fit_code_page(t text, page text, n int, storing bool, padded bool) RETURNS text
+LANGUAGE plpgsql IMMUTABLE STRICT AS $$
+DECLARE
+  result text := '';
+  used int := 0;
+  c text;
+  width int;
+BEGIN
+  IF octet_length(t) = length(t) AND n NOT BETWEEN 0 AND length(t) - 1 THEN
+    RETURN CASE WHEN padded THEN rpad(t, n) ELSE t END;
+  END IF;
+  FOR c IN SELECT string_to_table(t, NULL) LOOP
+    width := byte_width(c, page);
+    -- A surrogate pair is kept whole or not at all.
+    EXIT WHEN n >= 0 AND used + coalesce(
+      width * CASE WHEN ascii(c) & 65535 BETWEEN 55296 AND 56319 THEN 2 ELSE 1 END, 1) > n;
+    result := result || CASE WHEN width IS NULL THEN '?' ELSE c END;
+    used := used + coalesce(width, 1);
+  END LOOP;
+  IF storing THEN PERFORM fit_text(t, length(result)); END IF;
+  RETURN result || repeat(' ', CASE WHEN padded THEN n - used ELSE 0 END);
+END $$;
+
+-- What a varchar does that was created with ANSI_PADDING off. The argument is the column.
+CREATE FUNCTION trim_column() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+  RETURN jsonb_populate_record(NEW, jsonb_build_object(TG_ARGV[0],
+    regexp_replace(to_jsonb(NEW) ->> TG_ARGV[0], '(?<=.) +$', '')));
+END $$;
+
 CREATE FUNCTION fit_bytes(b bytea, n int) RETURNS bytea LANGUAGE plpgsql IMMUTABLE STRICT AS $$
 BEGIN
   IF length(rtrim(b, '\x00')) <= n THEN RETURN substr(b, 1, n); END IF;

@@ -109,7 +109,7 @@ CREATE VIEW standin_sys.columns AS SELECT
     WHERE d.parent_object_id = c.object_id AND d.parent_column_id = c.column_id), 0)
     AS default_object_id,
   0::tiny AS generated_always_type, NULL::int AS encryption_type, 0::flag AS is_hidden,
-  0::flag AS is_masked, flag_of(kind ~ 'CHAR|BINARY') AS is_ansi_padded
+  0::flag AS is_masked, flag_of(kind ~ 'CHAR|BINARY' AND NOT trims) AS is_ansi_padded
   FROM columns c WHERE is_visible(object_id);
 
 CREATE VIEW standin_sys.computed_columns AS SELECT v.*, c.formula AS definition, c.is_persisted
@@ -118,7 +118,9 @@ CREATE VIEW standin_sys.computed_columns AS SELECT v.*, c.formula AS definition,
 CREATE VIEW standin_sys.identity_columns AS SELECT v.*, c.seed_value, c.increment_value
   FROM standin_sys.columns v JOIN columns c USING (object_id, column_id) WHERE is_identity = 1;
 
--- A table with no clustered index has a row for its heap.
+CREATE VIEW shown_indexes AS SELECT * FROM indexes i WHERE is_visible(object_id)
+  AND NOT EXISTS (SELECT FROM indexes WHERE object_id = i.object_id AND index_id = 1 AND i.type = 0);
+
 CREATE VIEW standin_sys.indexes AS SELECT
   object_id, name, index_id, type,
   (ARRAY['HEAP', 'CLUSTERED', 'NONCLUSTERED', '', '', 'CLUSTERED COLUMNSTORE',
@@ -128,21 +130,18 @@ CREATE VIEW standin_sys.indexes AS SELECT
   flag_of(role = 'UNIQUE_CONSTRAINT') AS is_unique_constraint,
   0::flag AS ignore_dup_key, 0::flag AS is_disabled, 0::flag AS is_hypothetical,
   flag_of(filter_definition IS NOT NULL) AS has_filter, filter_definition
-  FROM (SELECT * FROM indexes UNION ALL
-    SELECT object_id, 0, NULL::sysname, 0::tiny, '', NULL::prose, NULL FROM objects o WHERE type = 'U'
-      AND NOT EXISTS (SELECT FROM indexes WHERE object_id = o.object_id AND index_id = 1)) known
-  WHERE is_visible(object_id);
+  FROM shown_indexes;
 
 CREATE VIEW standin_sys.index_columns AS SELECT
   object_id, index_id, place::int AS index_column_id, column_id, place::tiny AS key_ordinal
   FROM indexes, unnest(column_ids) WITH ORDINALITY AS keys(column_id, place);
 
 CREATE VIEW standin_sys.dm_db_partition_stats AS SELECT
-  object_id::int8 * 1000 + index_id AS partition_id, object_id, index_id, 1 AS partition_number,
+  partition_id, object_id, index_id, 1 AS partition_number,
   CASE WHEN index_id < 2 THEN page_total(object_id) ELSE 0 END AS used_page_count,
   CASE WHEN index_id < 2 THEN page_total(object_id) ELSE 0 END AS reserved_page_count,
   row_total(object_id) AS row_count
-  FROM standin_sys.indexes;
+  FROM shown_indexes JOIN objects o USING (object_id) WHERE o.type = 'U';
 
 CREATE VIEW standin_sys.partitions AS SELECT
   partition_id, object_id, index_id, partition_number, partition_id AS hobt_id, row_count AS rows
