@@ -9,14 +9,14 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** The manifest lines that mend a problem, written so that they can be pasted. */
-final class Remedies {
+public final class Remedies {
   private static final Pattern BARE = Pattern.compile("[\\p{L}_][\\p{L}\\p{N}_()]*");
   private static final Pattern IDENTIFIER = Pattern.compile("[A-Za-z_]\\w*");
 
   private Remedies() {}
 
   /** Keeps a source column out of the run, in whichever way the manifest let it in. */
-  static String leaveOut(Manifest manifest, String column) {
+  public static String leaveOut(Manifest manifest, String column) {
     List<String> places = new ArrayList<>();
     Optional<Manifest.ColumnOptions> options =
         manifest.columns().stream().filter(entry -> entry.column().equals(column)).findFirst();
@@ -43,7 +43,7 @@ final class Remedies {
     return "target: {ignore_columns: [" + yaml(targetColumn) + "]}";
   }
 
-  static String column(String column, String key, String value) {
+  public static String column(String column, String key, String value) {
     return "columns: {" + yaml(column) + ": {" + key + ": " + yaml(value) + "}}";
   }
 

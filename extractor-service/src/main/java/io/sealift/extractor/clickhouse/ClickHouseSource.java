@@ -1,0 +1,62 @@
+package io.sealift.extractor.clickhouse;
+
+import io.sealift.core.contract.ColumnContract;
+import io.sealift.core.contract.Contract;
+import io.sealift.core.contract.Scope;
+import io.sealift.core.contract.SourceSchema;
+import io.sealift.core.failure.SealiftException;
+import io.sealift.core.manifest.Manifest;
+import io.sealift.core.manifest.TableName;
+import io.sealift.core.port.Cancellation;
+import io.sealift.core.port.ConnectionSettings;
+import io.sealift.core.port.Source;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * ClickHouse, over its HTTP interface. It holds no connection between calls, so threads share it.
+ */
+public final class ClickHouseSource implements Source {
+  private final ConnectionSettings connection;
+
+  public ClickHouseSource(ConnectionSettings connection) {
+    this.connection = connection;
+  }
+
+  @Override
+  public SourceSchema describe(Manifest manifest) {
+    try (Server server = new Server(connection)) {
+      try {
+        return Selection.describe(server, manifest);
+      } catch (QueryRefusedException refused) {
+        throw new SealiftException(
+            refused.failure(connection.name(), server.qualify(manifest.source().table())));
+      }
+    }
+  }
+
+  @Override
+  public String query(
+      Manifest manifest, SourceSchema schema, List<ColumnContract> columns, @Nullable Scope scope) {
+    return Query.select(manifest, schema, columns, scope);
+  }
+
+  @Override
+  public void extract(
+      Manifest manifest, Contract contract, DraftSink sink, Cancellation cancellation) {
+    try (Server server = new Server(connection);
+        Cancellation.Registration unused = cancellation.onCancel(server::close)) {
+      TableName table = server.qualify(manifest.source().table());
+      try {
+        new Extraction(connection, server, table, contract).run(manifest, sink, cancellation);
+      } catch (QueryRefusedException refused) {
+        cancellation.check();
+        throw new SealiftException(refused.failure(connection.name(), table));
+      } catch (SealiftException failed) {
+        // Cancelling breaks the connection, which is then no fault of the source's.
+        cancellation.check();
+        throw failed;
+      }
+    }
+  }
+}

@@ -1,0 +1,142 @@
+package io.sealift.extractor.clickhouse.stream;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Arrays;
+
+/**
+ * Reads the stream and keeps the current block. Native sends a block column by column, so no row is
+ * whole before the block is; and the server alone decides a block's size. One that outgrows the
+ * memory it may take goes to a temporary file.
+ */
+final class BlockBuffer extends Input implements AutoCloseable {
+  private static final int SMALLEST = 64 * 1024;
+  private static final int SMALLEST_WINDOW = 256;
+
+  private final InputStream stream;
+  private final int capacity;
+  private final SpillFile file = new SpillFile();
+
+  /** Where the part of the block begins that is in memory. */
+  private int start;
+
+  /** The bytes of the block that are in the file. */
+  private long spilled;
+
+  BlockBuffer(InputStream stream, int capacity) {
+    super(new byte[SMALLEST], 0, 0);
+    this.stream = stream;
+    this.capacity = Math.max(SMALLEST, capacity);
+  }
+
+  /** Forgets the current block. False when the stream ends here. */
+  boolean beginBlock() throws IOException {
+    spilled = 0;
+    if (position == limit) {
+      position = 0;
+      limit = 0;
+    }
+    start = position;
+    return position < limit || receive();
+  }
+
+  void endBlock() {
+    if (spilled > 0) {
+      spill();
+    }
+  }
+
+  /** How much of the block has been read. */
+  long offset() {
+    return spilled + position - start;
+  }
+
+  /**
+   * Reads the ended block again from {@code offset}.
+   *
+   * @param readers how many of these share the memory
+   */
+  Input from(long offset, int readers) {
+    if (spilled == 0) {
+      return new Input(bytes, start + (int) offset, position) {
+        @Override
+        void refill() throws IOException {
+          throw new EOFException();
+        }
+      };
+    }
+    int window = Math.max(SMALLEST_WINDOW, Math.min(SMALLEST, capacity / readers));
+    return new Input(new byte[window], 0, 0) {
+      private long next = offset;
+
+      @Override
+      void refill() throws IOException {
+        if (next == spilled) {
+          throw new EOFException();
+        }
+        position = 0;
+        limit = (int) Math.min(window, spilled - next);
+        file.read(next, bytes, 0, limit);
+        next += limit;
+      }
+    };
+  }
+
+  /** Up to {@code length} bytes from where a block should have begun, as far as they can be had. */
+  String head(int length) {
+    try {
+      boolean more = true;
+      while (more && spilled == 0 && limit - start < length) {
+        position = limit;
+        more = receive();
+      }
+    } catch (IOException broken) {
+      // Newer servers break the transport on purpose, after the error's text.
+    }
+    return spilled > 0 ? "" : new String(bytes, start, Math.min(length, limit - start), ISO_8859_1);
+  }
+
+  @Override
+  void refill() throws IOException {
+    if (!receive()) {
+      throw new EOFException();
+    }
+  }
+
+  private boolean receive() throws IOException {
+    if (limit == bytes.length) {
+      makeRoom();
+    }
+    int count = stream.read(bytes, limit, bytes.length - limit);
+    limit += Math.max(0, count);
+    return count > 0;
+  }
+
+  private void makeRoom() {
+    if (start == 0 && bytes.length < capacity) {
+      bytes = Arrays.copyOf(bytes, (int) Math.min(capacity, 2L * bytes.length));
+      return;
+    }
+    if (start == 0) {
+      spill();
+    }
+    System.arraycopy(bytes, start, bytes, 0, limit - start);
+    position -= start;
+    limit -= start;
+    start = 0;
+  }
+
+  private void spill() {
+    file.write(spilled, bytes, start, position - start);
+    spilled += position - start;
+    start = position;
+  }
+
+  @Override
+  public void close() {
+    file.close();
+  }
+}

@@ -1,0 +1,201 @@
+package io.sealift.extractor.clickhouse.stream;
+
+import io.sealift.core.contract.ColumnContract;
+import io.sealift.core.contract.Contract;
+import io.sealift.core.failure.ErrorCode;
+import io.sealift.core.failure.Failure;
+import io.sealift.core.failure.SealiftException;
+import io.sealift.core.manifest.Limits;
+import io.sealift.core.port.Cancellation;
+import io.sealift.core.port.Source;
+import io.sealift.extractor.clickhouse.sql.ClickHouseType;
+import io.sealift.payload.ChunkBuilder;
+import io.sealift.payload.WireSchema;
+import java.io.IOException;
+import java.io.InputStream;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.LongSupplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Turns one reply in the Native format into chunks, whatever the sizes of its blocks. */
+public final class NativeDecoder implements AutoCloseable {
+  private static final int BLOCK_MEMORY = 16 << 20;
+  private static final long READ_AHEAD = 1L << 30;
+  private static final Duration PAUSE = Duration.ofMillis(250);
+  private static final int ERROR_HEAD = 128;
+
+  /** Bare text before 24.11; then behind a marker; from 25.11 behind a marker and a tag. */
+  private static final Pattern ERROR =
+      Pattern.compile("\\s*(?:__exception__\\s+(?:\\w+\\s+)?)?Code: (\\d{1,4})[.,] ");
+
+  private final Contract contract;
+  private final Source.DraftSink sink;
+  private final Cancellation cancellation;
+  private final ColumnHeader[] headers;
+  private final ColumnDecoder[] columns;
+  private final long fixedRowBytes;
+  private final long[] variableBytes = new long[ColumnDecoder.SLICE_ROWS];
+  private final PacedStream stream;
+  private final BlockBuffer block;
+  private final ChunkBuilder chunk;
+  private long rows;
+
+  /**
+   * Reads nothing yet, and never closes {@code reply}.
+   *
+   * @param names what the query calls the contract's columns
+   */
+  public NativeDecoder(
+      InputStream reply,
+      Contract contract,
+      List<String> names,
+      Source.DraftSink sink,
+      Cancellation cancellation,
+      LongSupplier nanoTime) {
+    this.contract = contract;
+    this.sink = sink;
+    this.cancellation = cancellation;
+    Limits limits = contract.limits();
+    headers = new ColumnHeader[names.size()];
+    columns = new ColumnDecoder[names.size()];
+    for (int i = 0; i < columns.length; i++) {
+      ColumnContract column = contract.columns().get(i);
+      ClickHouseType type = ClickHouseType.parse(column.sourceType()).orElseThrow();
+      headers[i] = new ColumnHeader(names.get(i), column, type);
+      columns[i] = ColumnDecoder.of(type, limits.maxRowBytes());
+    }
+    fixedRowBytes =
+        contract.columns().stream().mapToLong(column -> WireSchema.width(column.wire())).sum();
+    stream = new PacedStream(reply, READ_AHEAD, nanoTime);
+    block = new BlockBuffer(stream, (int) Math.min(BLOCK_MEMORY, limits.maxArrowBufferBytes()));
+    chunk = new ChunkBuilder(contract);
+  }
+
+  /**
+   * Returns the number of rows if the reply ends cleanly between two blocks. The last chunk waits
+   * for {@link #flush}.
+   */
+  public long readAll() throws IOException {
+    while (block.beginBlock()) {
+      int count = receiveBlock();
+      for (ColumnDecoder column : columns) {
+        column.open(block, columns.length * ColumnDecoder.INPUTS);
+      }
+      for (int left = count; left > 0; left -= ColumnDecoder.SLICE_ROWS) {
+        decodeSlice(Math.min(left, ColumnDecoder.SLICE_ROWS));
+      }
+    }
+    return rows;
+  }
+
+  /** Hands the rows in hand to the sink, as soon as it has room. */
+  public void flush() {
+    if (chunk.rows() == 0) {
+      return;
+    }
+    do {
+      cancellation.check();
+      stream.keepPace();
+    } while (!sink.awaitRoom(PAUSE));
+    sink.accept(chunk.rows(), chunk);
+    chunk.clear();
+  }
+
+  private int receiveBlock() throws IOException {
+    try {
+      if (block.varint() != columns.length) {
+        throw new MalformedStreamException();
+      }
+      long count = block.varint();
+      if (count > Integer.MAX_VALUE) {
+        throw new MalformedStreamException();
+      }
+      for (int i = 0; i < columns.length; i++) {
+        headers[i].check(block);
+        int fitting = columns[i].scan(block, (int) count);
+        if (fitting < count) {
+          throw rowTooLarge(fitting);
+        }
+      }
+      block.endBlock();
+      return (int) count;
+    } catch (IOException notABlock) {
+      // Only where a block begins can such text not be a row's value.
+      Matcher error = ERROR.matcher(block.head(ERROR_HEAD));
+      throw error.lookingAt()
+          ? new ReportedErrorException(Integer.parseInt(error.group(1)))
+          : notABlock;
+    }
+  }
+
+  private void decodeSlice(int count) throws IOException {
+    cancellation.check();
+    measure(count);
+    for (int from = 0; from < count; ) {
+      int to = from + chunk.reserve(variableBytes, from, count);
+      if (to == from && chunk.rows() == 0) {
+        throw new SealiftException(
+            ErrorCode.BUDGET_EXCEEDED,
+            ("Row %s does not fit into a chunk even alone. Raise limits.max_arrow_buffer_bytes (%s)"
+                    + " and limits.max_ipc_file_bytes (%s).")
+                .formatted(
+                    rows + from + 1,
+                    contract.limits().maxArrowBufferBytes(),
+                    contract.limits().maxIpcFileBytes()));
+      }
+      for (int i = 0; i < columns.length; i++) {
+        columns[i].copy(from, to, chunk.vector(i));
+      }
+      if (to < count) {
+        flush();
+      }
+      from = to;
+    }
+    rows += count;
+  }
+
+  private void measure(int count) throws IOException {
+    Arrays.fill(variableBytes, 0, count, 0);
+    for (int i = 0; i < columns.length; i++) {
+      try {
+        columns[i].measure(count, variableBytes);
+      } catch (EnumDecoder.UnnamedMemberException unnamed) {
+        String name = contract.columns().get(i).name();
+        throw new SealiftException(
+            Failure.inColumn(
+                ErrorCode.VALUE_INVALID,
+                name,
+                ("The value of column %s in row %s is a number that its enum has no name for."
+                        + " Deliver the numbers with toInt16 in `expression`.")
+                    .formatted(name, rows + unnamed.row + 1)));
+      }
+    }
+    long most = contract.limits().maxRowBytes() - fixedRowBytes;
+    for (int row = 0; row < count; row++) {
+      if (variableBytes[row] > most) {
+        throw rowTooLarge(row);
+      }
+    }
+  }
+
+  private SealiftException rowTooLarge(int row) {
+    return new SealiftException(
+        ErrorCode.BUDGET_EXCEEDED,
+        ("Row %s is larger than limits.max_row_bytes (%s). Raise that limit, shorten the row's"
+                + " values with `expression`, or leave it out with `where`.")
+            .formatted(rows + row + 1, contract.limits().maxRowBytes()));
+  }
+
+  @Override
+  public void close() {
+    chunk.close();
+    try {
+      block.close();
+    } finally {
+      stream.close();
+    }
+  }
+}

@@ -1,0 +1,154 @@
+package io.sealift.extractor.clickhouse;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.sealift.core.failure.ErrorCode;
+import io.sealift.core.failure.Failure;
+import java.io.IOException;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.Parameter;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+@ParameterizedClass
+@EnumSource(Database.On.class)
+class EnginesTest {
+  private static final String ID_AND_VERSION = "include: [id, version]";
+
+  @Parameter Database.On server;
+  private Database database;
+
+  /** The two versions of the row are in two partitions, so no merge ever removes one. */
+  @BeforeEach
+  void createTable() {
+    database = server.create();
+    database.execute(
+        "CREATE TABLE $db.t (id Int32, version UInt8, born Date, seen Date)"
+            + " ENGINE = ReplacingMergeTree(version) PARTITION BY version ORDER BY (id, born)",
+        "INSERT INTO $db.t VALUES (1, 1, '2024-01-01', '2024-01-01')",
+        "INSERT INTO $db.t VALUES (1, 2, '2024-01-01', '2024-02-01')");
+  }
+
+  @AfterEach
+  void dropDatabase() {
+    database.close();
+  }
+
+  @Test
+  void finalIsOnByDefaultWhereTheEngineMergesRows() {
+    assertThat(database.transfer("t", ID_AND_VERSION).rows()).containsExactly("1|2");
+    assertThat(database.transfer("t", ID_AND_VERSION + ", final: false").rows())
+        .containsExactly("1|1", "1|2");
+  }
+
+  @Test
+  void finalDoesNoHarmWhereNothingIsMerged() {
+    database.execute(
+        "CREATE TABLE $db.plain ENGINE = MergeTree ORDER BY id AS SELECT id FROM $db.t");
+
+    assertThat(database.transfer("plain", "final: true").rows()).containsExactly("1", "1");
+  }
+
+  @Test
+  void aWindowColumnOutsideTheSortingKeyNeedsAChoice() {
+    Failure failure = windowOn("seen", "").failure();
+
+    assertThat(failure.code()).isEqualTo(ErrorCode.SOURCE_UNSAFE);
+    assertThat(failure.message()).contains("'seen'", "sorting key", "final: true");
+    assertThat(windowOn("seen", "final: true").rows()).containsExactly("1|2|2024-01-01|2024-02-01");
+    assertThat(windowOn("born", "").rows()).hasSize(1);
+  }
+
+  @Test
+  void aWindowOnAnExpressionIsAsSafeAsTheColumnsInIt() {
+    assertThat(windowOn("seen", "", "columns: {seen: {expression: born + 1}}").rows()).hasSize(1);
+    assertThat(windowOn("born", "", "columns: {born: {expression: seen + 1}}").failure().code())
+        .isEqualTo(ErrorCode.SOURCE_UNSAFE);
+  }
+
+  @Test
+  void aMaterializedViewIsJudgedByTheTableThatItFills() {
+    database.execute(
+        "CREATE TABLE $db.feed AS $db.t ENGINE = Null",
+        "CREATE MATERIALIZED VIEW $db.named TO $db.t AS SELECT * FROM $db.feed",
+        "CREATE MATERIALIZED VIEW $db.own ENGINE = SummingMergeTree ORDER BY id POPULATE"
+            + " AS SELECT id, version FROM $db.t");
+
+    assertThat(database.transfer("named", ID_AND_VERSION).rows()).containsExactly("1|2");
+    assertThat(database.transfer("own").describe().useFinal()).isTrue();
+    assertThat(database.transfer("own").rows()).containsExactly("1|3");
+  }
+
+  @Test
+  void aMergeTableOverAMergingEngineNeedsAChoice() {
+    database.execute("CREATE TABLE $db.united AS $db.t ENGINE = Merge($db, '^t$')");
+
+    assertThat(database.transfer("united").failure().code()).isEqualTo(ErrorCode.SOURCE_UNSAFE);
+    assertThat(database.transfer("united", ID_AND_VERSION + ", final: true").rows())
+        .containsExactly("1|2");
+  }
+
+  @Test
+  void aViewDecidesAboutFinalItself() {
+    database.execute(
+        "CREATE VIEW $db.v AS SELECT id, version FROM $db.t FINAL"
+            + " WHERE 'SETTINGS limit = 1' != '' SETTINGS max_threads = 1");
+
+    assertThat(database.transfer("v").rows()).containsExactly("1|2");
+    assertThat(database.transfer("v", "final: true").failure().code())
+        .isEqualTo(ErrorCode.MANIFEST_INVALID);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"cutting", "above"})
+  void aViewThatCutsItsResultIsRefusedAtAnyDepth(String view) {
+    database.execute(
+        "CREATE VIEW $db.cutting AS SELECT id FROM $db.t"
+            + " SETTINGS max_rows_to_read = 1, read_overflow_mode = 'break'",
+        "CREATE VIEW $db.above AS SELECT id FROM $db.t WHERE id IN (SELECT id FROM $db.cutting)");
+
+    Failure failure = database.transfer(view).failure();
+
+    assertThat(failure.code()).isEqualTo(ErrorCode.SOURCE_UNSAFE);
+    assertThat(failure.message()).contains(".cutting sets read_overflow_mode in");
+  }
+
+  /** No Keeper runs here, so the front makes the table pass for a replica in the given state. */
+  @ParameterizedTest
+  @CsvSource({"60, 0, true", "61, 0, false", "0, 1, false"})
+  void aReplicaThatLagsOrIsCutOffIsNotReady(int delay, int readOnly, boolean ready)
+      throws IOException {
+    database.execute(
+        "CREATE TABLE $db.replicas ENGINE = Memory AS SELECT '$db' AS database, 't' AS table,"
+            + " %s AS absolute_delay, %s AS is_readonly, 0 AS is_session_expired"
+                .formatted(delay, readOnly));
+    try (Front front = new Front(database)) {
+      front.rewrite =
+          sql ->
+              sql.replace("name, engine,", "name, concat('Replicated', engine),")
+                  .replace("system.replicas", database.name + ".replicas");
+      Transfer transfer =
+          database.transfer("t", "max_replica_lag: 60s").through(front.connection());
+
+      if (ready) {
+        assertThat(transfer.rows()).hasSize(1);
+      } else {
+        assertThat(transfer.describe().problems())
+            .singleElement()
+            .matches(
+                problem -> problem.code() == ErrorCode.SOURCE_NOT_READY && problem.retryable());
+      }
+    }
+  }
+
+  private Transfer windowOn(String column, String source, String... lines) {
+    return database
+        .transfer("t", source, "window: {column: " + column + "}", String.join("\n", lines))
+        .between("2024-01-01T00:00:00Z", "2025-01-01T00:00:00Z");
+  }
+}

@@ -1,0 +1,132 @@
+package io.sealift.extractor.clickhouse;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.sealift.core.failure.ErrorCode;
+import io.sealift.core.failure.Failure;
+import io.sealift.core.port.ConnectionSettings;
+import io.sealift.sandbox.ClickHouseHttp;
+import io.sealift.sandbox.ClickHouseServer;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Users with profiles, and a cluster, on a server of this test's own. */
+class ProfilesTest {
+  private static final Map<String, String> CUTTING =
+      Map.of("max_block_size", "1000", "max_result_rows", "1500", "result_overflow_mode", "break");
+
+  @TempDir static Path directory;
+  private static ClickHouseServer server;
+  private static Database database;
+
+  @BeforeAll
+  static void startServer() throws IOException {
+    Map<String, String> locked = new HashMap<>(CUTTING);
+    locked.put("readonly", "1");
+    server =
+        ClickHouseServer.start(
+            directory,
+            Map.of("reader", Map.of("readonly", "1"), "cutting", CUTTING, "locked", locked));
+    database = new Database(server.endpoint());
+    addCluster();
+    database.execute(
+        "CREATE TABLE $db.t ENGINE = MergeTree ORDER BY n AS SELECT number AS n FROM"
+            + " numbers(50000)",
+        "CREATE TABLE $db.merging ENGINE = ReplacingMergeTree ORDER BY n AS SELECT 1 AS n",
+        "CREATE TABLE $db.spread AS $db.t ENGINE = Distributed(two, $db, t)",
+        "CREATE TABLE $db.spread_merging AS $db.merging ENGINE = Distributed(two, $db, merging)",
+        "CREATE TABLE $db.spread_unseen AS $db.t ENGINE = Distributed(two, $db, elsewhere)");
+  }
+
+  /** Two shards, which are both this server. */
+  private static void addCluster() throws IOException {
+    Path home;
+    try (Stream<Path> homes = Files.list(directory)) {
+      home = homes.findFirst().orElseThrow();
+    }
+    int port;
+    try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+      port = free.getLocalPort();
+    }
+    String shard =
+        "<shard><replica><host>127.0.0.1</host><port>" + port + "</port></replica></shard>";
+    Files.writeString(
+        Files.createDirectory(home.resolve("config.d")).resolve("cluster.xml"),
+        "<yandex><tcp_port>%s</tcp_port><remote_servers><two>%s</two></remote_servers></yandex>"
+            .formatted(port, shard + shard));
+    database.execute("SYSTEM RELOAD CONFIG");
+  }
+
+  @AfterAll
+  static void stopServer() {
+    server.close();
+  }
+
+  @Test
+  void aReadOnlyUserWithASaneProfileGetsEveryRow() {
+    assertThat(as("reader", "t").extract().rowCount()).isEqualTo(50_000);
+    assertThat(as("reader", "merging").rows()).containsExactly("1");
+  }
+
+  @Test
+  void aProfileThatWouldCutTheResultFailsTheRunInstead() {
+    String cut =
+        new ClickHouseHttp(server.endpoint("cutting"))
+            .execute("SELECT n FROM " + database.name + ".t");
+    assertThat(cut.lines().count()).isLessThan(50_000);
+
+    Failure failure = as("cutting", "t").failure();
+
+    assertThat(failure.code()).isEqualTo(ErrorCode.SOURCE_FAILED);
+    assertThat(failure.message()).contains("TOO_MANY_ROWS", "profile");
+  }
+
+  @Test
+  void suchAProfileIsRefusedWhenItCannotBeOverridden() {
+    assertThat(as("locked", "t").describe().problems())
+        .singleElement()
+        .matches(problem -> problem.code() == ErrorCode.SOURCE_UNSAFE)
+        .matches(problem -> problem.message().contains("result_overflow_mode"));
+  }
+
+  @Test
+  void aDistributedTableGivesTheRowsOfAllShards() {
+    assertThat(database.transfer("spread").extract().rowCount()).isEqualTo(100_000);
+  }
+
+  @Test
+  void aDistributedTableIsRefusedToAUserWhoMayBeGivenStaleReplicas() {
+    assertThat(as("reader", "spread").describe().problems())
+        .allMatch(problem -> problem.code() == ErrorCode.SOURCE_UNSAFE)
+        .extracting(problem -> problem.message().split(" ", 4)[2])
+        .containsExactly(
+            "fallback_to_stale_replicas_for_distributed_queries",
+            "max_replica_delay_for_distributed_queries");
+  }
+
+  @Test
+  void finalBehindADistributedTableNeedsAChoice() {
+    assertThat(Stream.of("spread_merging", "spread_unseen"))
+        .extracting(table -> database.transfer(table).failure())
+        .allMatch(failure -> failure.code() == ErrorCode.SOURCE_UNSAFE)
+        .allMatch(failure -> failure.message().contains("final: true"));
+    assertThat(database.transfer("spread_merging", "final: true").rows()).containsExactly("1", "1");
+  }
+
+  private static Transfer as(String user, String table) {
+    return database
+        .transfer(table)
+        .through(
+            new ConnectionSettings("source", database.url(), user, server.endpoint().password()));
+  }
+}

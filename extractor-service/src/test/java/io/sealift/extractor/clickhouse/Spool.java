@@ -1,0 +1,138 @@
+package io.sealift.extractor.clickhouse;
+
+import io.sealift.core.chunk.ChunkId;
+import io.sealift.core.chunk.Draft;
+import io.sealift.core.chunk.Rows;
+import io.sealift.core.chunk.SealedChunk;
+import io.sealift.core.chunk.StoredFile;
+import io.sealift.core.contract.Contract;
+import io.sealift.core.contract.SqlType;
+import io.sealift.core.digest.Fingerprint;
+import io.sealift.core.failure.Failure;
+import io.sealift.core.failure.SealiftException;
+import io.sealift.core.port.Cancellation;
+import io.sealift.core.port.PayloadStore;
+import io.sealift.core.port.Source;
+import io.sealift.payload.Payloads;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.channels.Channels;
+import java.nio.channels.SeekableByteChannel;
+import java.time.Duration;
+import java.time.LocalDate;
+import java.time.LocalTime;
+import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.stream.IntStream;
+import org.apache.arrow.vector.util.ByteArrayReadableSeekableByteChannel;
+
+/** Keeps drafts in memory, and reads them as the sealer and the importer would. */
+public class Spool implements Source.DraftSink, PayloadStore {
+  public final List<Draft> drafts = new ArrayList<>();
+  private final Map<String, byte[]> files = new HashMap<>();
+  private final Contract contract;
+
+  public Spool(Contract contract) {
+    this.contract = contract;
+  }
+
+  public static Failure failureOf(Runnable work) {
+    try {
+      work.run();
+    } catch (SealiftException failed) {
+      return failed.failure();
+    }
+    throw new AssertionError("Nothing failed.");
+  }
+
+  @Override
+  public void accept(int rows, Content content) {
+    StoredFile file = create("chunk" + drafts.size(), content).orElseThrow();
+    drafts.add(new Draft(new ChunkId("run", 0, drafts.size()), file, rowCount(), rows));
+  }
+
+  @Override
+  public boolean awaitRoom(Duration timeout) {
+    return true;
+  }
+
+  public long rowCount() {
+    return drafts.stream().mapToLong(Draft::rows).sum();
+  }
+
+  /** Every cell as text: binary in hex, temporals in UTC. */
+  public List<List<String>> rows() {
+    List<List<String>> all = new ArrayList<>();
+    for (Draft draft : drafts) {
+      SealedChunk sealed = Payloads.seal(this, contract, draft, new Cancellation());
+      try (Rows rows = Payloads.open(this, contract, sealed)) {
+        while (rows.next()) {
+          all.add(
+              IntStream.range(0, contract.columns().size()).mapToObj(i -> text(rows, i)).toList());
+        }
+      }
+    }
+    return all;
+  }
+
+  private String text(Rows rows, int column) {
+    if (rows.isNull(column)) {
+      return null;
+    }
+    SqlType type = contract.columns().get(column).type();
+    return switch (type.family()) {
+      case INTEGER -> Long.toString(rows.integer(column));
+      case FLOAT ->
+          type.kind() == SqlType.Kind.REAL
+              ? Float.toString((float) rows.floating(column))
+              : Double.toString(rows.floating(column));
+      case DECIMAL -> rows.decimal(column).toPlainString();
+      case TEXT -> rows.text(column);
+      case BINARY -> HexFormat.of().formatHex(rows.binary(column));
+      case DATE -> LocalDate.ofEpochDay(rows.epochDay(column)).toString();
+      case TIME -> time(rows.ticks(column));
+      case DATETIME -> LocalDate.ofEpochDay(rows.epochDay(column)) + " " + time(rows.ticks(column));
+      case UUID -> rows.uuid(column).toString();
+    };
+  }
+
+  public static String time(long ticks) {
+    return DateTimeFormatter.ISO_LOCAL_TIME.format(LocalTime.ofNanoOfDay(ticks * 100));
+  }
+
+  @Override
+  public Optional<StoredFile> create(String key, Content content) {
+    ByteArrayOutputStream out = new ByteArrayOutputStream();
+    try {
+      content.writeTo(Channels.newChannel(out));
+    } catch (IOException failure) {
+      throw new UncheckedIOException(failure);
+    }
+    byte[] bytes = out.toByteArray();
+    files.put(key, bytes);
+    String sha256 = HexFormat.of().formatHex(Fingerprint.sha256().digest(bytes));
+    return Optional.of(new StoredFile(key, bytes.length, sha256));
+  }
+
+  @Override
+  public SeekableByteChannel open(String key) {
+    return new ByteArrayReadableSeekableByteChannel(files.get(key));
+  }
+
+  @Override
+  public void delete(String key) {
+    files.remove(key);
+  }
+
+  @Override
+  public void deleteFolder(String folder) {
+    files.keySet().removeIf(key -> key.startsWith(folder + "/"));
+  }
+}

@@ -1,0 +1,108 @@
+package io.sealift.extractor.clickhouse;
+
+import io.sealift.core.admission.Admission;
+import io.sealift.core.contract.Contract;
+import io.sealift.core.contract.Inspection;
+import io.sealift.core.contract.SourceSchema;
+import io.sealift.core.contract.TargetLayout;
+import io.sealift.core.failure.Failure;
+import io.sealift.core.manifest.Manifest;
+import io.sealift.core.manifest.ManifestReader;
+import io.sealift.core.manifest.TableName;
+import io.sealift.core.manifest.Window;
+import io.sealift.core.port.Cancellation;
+import io.sealift.core.port.ConnectionSettings;
+import io.sealift.core.run.RunRequest;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.stream.Collectors;
+
+/** A manifest on its way through admission, extraction and sealing. */
+final class Transfer {
+  final Manifest manifest;
+  final Cancellation cancellation = new Cancellation();
+  private ClickHouseSource source;
+  private Window window;
+  private TargetLayout target =
+      new TargetLayout(new TableName("dbo", "t"), null, "Latin1_General_CI_AS", List.of());
+
+  Transfer(ConnectionSettings connection, String table, String sourceKeys, String... lines) {
+    source = new ClickHouseSource(connection);
+    String rest = String.join("\n", lines);
+    manifest =
+        manifest(
+            """
+            source: {connection: source, table: %s, %s}
+            target: {connection: target, table: dbo.t}
+            mode: %s
+            %s
+            """
+                .formatted(
+                    table, sourceKeys, rest.contains("window:") ? "window" : "full_refresh", rest));
+  }
+
+  private static Manifest manifest(String yaml) {
+    try {
+      Path file = Files.writeString(Files.createTempFile("manifest", ".yaml"), yaml);
+      try {
+        return ManifestReader.read(file);
+      } finally {
+        Files.delete(file);
+      }
+    } catch (IOException failure) {
+      throw new UncheckedIOException(failure);
+    }
+  }
+
+  Transfer through(ConnectionSettings connection) {
+    source = new ClickHouseSource(connection);
+    return this;
+  }
+
+  Transfer between(String from, String to) {
+    window = new Window(Instant.parse(from), Instant.parse(to));
+    return this;
+  }
+
+  Transfer into(TargetLayout.TargetColumn column) {
+    target = new TargetLayout(target.table(), 1, target.collation(), List.of(column));
+    return this;
+  }
+
+  SourceSchema describe() {
+    return source.describe(manifest);
+  }
+
+  Contract admit() {
+    RunRequest request = new RunRequest(manifest, "key", window, false, Duration.ZERO);
+    return Admission.contract(
+        request, new Inspection(target, "16", 0, null, null, List.of()), source);
+  }
+
+  Spool extract(Contract contract, Spool spool) {
+    source.extract(manifest, contract, spool, cancellation);
+    return spool;
+  }
+
+  Spool extract() {
+    Contract contract = admit();
+    return extract(contract, new Spool(contract));
+  }
+
+  /** The delivered rows, sorted, each with a bar between its cells. */
+  List<String> rows() {
+    return extract().rows().stream()
+        .map(row -> row.stream().map(String::valueOf).collect(Collectors.joining("|")))
+        .sorted()
+        .toList();
+  }
+
+  Failure failure() {
+    return Spool.failureOf(this::rows);
+  }
+}
