@@ -15,15 +15,24 @@
   <dependencies>
     <dependency>
       <groupId>io.sealift</groupId>
-      <artifactId>sealift-core</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>io.sealift</groupId>
       <artifactId>sealift-payload</artifactId>
     </dependency>
     <dependency>
       <groupId>io.sealift</groupId>
       <artifactId>sealift-sqlserver</artifactId>
     </dependency>
+    <dependency>
+      <groupId>io.sealift</groupId>
+      <artifactId>sealift-worker</artifactId>
+    </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <groupId>io.quarkus</groupId>
+        <artifactId>quarkus-maven-plugin</artifactId>
+      </plugin>
+    </plugins>
+  </build>
 </project>

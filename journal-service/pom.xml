@@ -10,12 +10,34 @@
   </parent>
 
   <artifactId>sealift-journal-service</artifactId>
-  <description>Hosts the journal on Kafka Streams.</description>
+  <description>Hosts the journal on Kafka Streams, and takes requests for runs.</description>
 
   <dependencies>
     <dependency>
       <groupId>io.sealift</groupId>
-      <artifactId>sealift-core</artifactId>
+      <artifactId>sealift-worker</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.kafka</groupId>
+      <artifactId>kafka-streams</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.quarkus</groupId>
+      <artifactId>quarkus-rest-jackson</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.kafka</groupId>
+      <artifactId>kafka-streams-test-utils</artifactId>
+      <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <groupId>io.quarkus</groupId>
+        <artifactId>quarkus-maven-plugin</artifactId>
+      </plugin>
+    </plugins>
+  </build>
 </project>

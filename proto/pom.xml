@@ -10,7 +10,7 @@
   </parent>
 
   <artifactId>sealift-proto</artifactId>
-  <description>Avro schemas, their codec and the topic names.</description>
+  <description>Avro schemas, their codec, the topic names and the JSON documents.</description>
 
   <dependencies>
     <dependency>
@@ -20,6 +20,14 @@
     <dependency>
       <groupId>org.apache.avro</groupId>
       <artifactId>avro</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.datatype</groupId>
+      <artifactId>jackson-datatype-jsr310</artifactId>
     </dependency>
   </dependencies>
 </project>

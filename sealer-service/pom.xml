@@ -15,11 +15,20 @@
   <dependencies>
     <dependency>
       <groupId>io.sealift</groupId>
-      <artifactId>sealift-core</artifactId>
+      <artifactId>sealift-payload</artifactId>
     </dependency>
     <dependency>
       <groupId>io.sealift</groupId>
-      <artifactId>sealift-payload</artifactId>
+      <artifactId>sealift-worker</artifactId>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <groupId>io.quarkus</groupId>
+        <artifactId>quarkus-maven-plugin</artifactId>
+      </plugin>
+    </plugins>
+  </build>
 </project>

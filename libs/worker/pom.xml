@@ -10,7 +10,7 @@
   </parent>
 
   <artifactId>sealift-worker</artifactId>
-  <description>The claim, heartbeat and report loop that all stages share.</description>
+  <description>What all services share: settings, Kafka, and the claim, heartbeat and report loop.</description>
 
   <dependencies>
     <dependency>
@@ -24,6 +24,20 @@
     <dependency>
       <groupId>org.apache.kafka</groupId>
       <artifactId>kafka-clients</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.quarkus</groupId>
+      <artifactId>quarkus-arc</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.sealift</groupId>
+      <artifactId>sealift-testkit</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.awaitility</groupId>
+      <artifactId>awaitility</artifactId>
+      <scope>test</scope>
     </dependency>
   </dependencies>
 </project>

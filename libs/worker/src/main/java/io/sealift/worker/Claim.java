@@ -1,0 +1,106 @@
+package io.sealift.worker;
+
+import io.sealift.core.chunk.ChunkId;
+import io.sealift.core.failure.SealiftException;
+import io.sealift.core.port.Cancellation;
+import io.sealift.core.work.ChunkSummary;
+import io.sealift.core.work.Command;
+import io.sealift.core.work.Lease;
+import io.sealift.core.work.Outcome;
+import io.sealift.core.work.Reply;
+import io.sealift.core.work.TaskRef;
+import io.sealift.worker.kafka.JournalClient;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.locks.LockSupport;
+
+/** One worker's hold on one task. */
+final class Claim implements Lease {
+  private static final Duration ROOM_POLL = Duration.ofMillis(100);
+  private static final Duration RENEWAL_TIMEOUT = Duration.ofSeconds(1);
+
+  private final JournalClient journal;
+  private final String token = UUID.randomUUID().toString();
+  private final Cancellation cancellation = new Cancellation();
+  private volatile TaskRef task;
+  private boolean room;
+
+  Claim(JournalClient journal, TaskRef task) {
+    this.journal = journal;
+    this.task = task;
+  }
+
+  /** Whether this worker, of all that heard the offer, got the task. */
+  boolean acquire() {
+    return advance(new Command.Claim(task, token));
+  }
+
+  /**
+   * Keeps the lease, and returns whether the spool has room. With no answer the work goes on,
+   * because the journal may be away too.
+   */
+  boolean renew() {
+    Reply reply;
+    try {
+      reply = journal.ask(task.connection(), new Command.Renew(task, token), RENEWAL_TIMEOUT);
+    } catch (SealiftException e) {
+      return false;
+    }
+    if (reply instanceof Reply.Accepted accepted) {
+      return accepted.room();
+    }
+    cancellation.cancel();
+    return false;
+  }
+
+  @Override
+  public TaskRef task() {
+    return task;
+  }
+
+  @Override
+  public Cancellation cancellation() {
+    return cancellation;
+  }
+
+  @Override
+  public boolean report(Outcome outcome) {
+    return advance(new Command.Report(task, token, outcome));
+  }
+
+  private boolean advance(Command command) {
+    if (journal.ask(task.connection(), command) instanceof Reply.Accepted accepted) {
+      task = task.next();
+      room = accepted.room();
+      return true;
+    }
+    cancellation.cancel();
+    return false;
+  }
+
+  @Override
+  public boolean awaitRoom(Duration timeout) {
+    Instant deadline = Instant.now().plus(timeout);
+    while (!room && Instant.now().isBefore(deadline)) {
+      cancellation.check();
+      LockSupport.parkNanos(ROOM_POLL.toNanos());
+      room = renew();
+    }
+    return room;
+  }
+
+  @Override
+  public List<ChunkSummary> chunks() {
+    List<ChunkSummary> chunks = new ArrayList<>();
+    while (true) {
+      Command next =
+          new Command.ListChunks(new ChunkId(task.run(), task.extraction(), chunks.size()));
+      if (!chunks.addAll(((Reply.Chunks) journal.ask(task.connection(), next)).chunks())) {
+        return chunks;
+      }
+    }
+  }
+}

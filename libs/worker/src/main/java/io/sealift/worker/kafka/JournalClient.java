@@ -1,0 +1,140 @@
+package io.sealift.worker.kafka;
+
+import io.sealift.core.failure.ErrorCode;
+import io.sealift.core.failure.Failure;
+import io.sealift.core.failure.SealiftException;
+import io.sealift.core.work.Command;
+import io.sealift.core.work.Reply;
+import io.sealift.proto.Formats;
+import io.sealift.proto.Request;
+import io.sealift.proto.Topics;
+import io.sealift.worker.node.Running;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerConfig;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.apache.kafka.common.serialization.StringSerializer;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Sends commands to the journal, and hears its committed replies. */
+public final class JournalClient implements Running {
+  private static final Logger LOG = LoggerFactory.getLogger(JournalClient.class);
+  private static final Duration REPEAT_AFTER = Duration.ofSeconds(5);
+
+  private final Map<String, CompletableFuture<Reply>> waiting = new ConcurrentHashMap<>();
+  private final KafkaProducer<String, byte[]> producer;
+  private final Subscription<Reply> replies;
+  private volatile boolean closed;
+
+  public JournalClient(Kafka kafka) {
+    replies =
+        new Subscription<>(kafka, Topics.REPLIES, Subscription.From.NOW, Formats.REPLY, this::hear);
+    producer =
+        new KafkaProducer<>(
+            kafka.properties(
+                Map.of(
+                    ProducerConfig.ACKS_CONFIG,
+                    "all",
+                    ProducerConfig.LINGER_MS_CONFIG,
+                    0,
+                    // Commands are repeated here and are safe to repeat, so Kafka need not track
+                    // them.
+                    ProducerConfig.ENABLE_IDEMPOTENCE_CONFIG,
+                    false,
+                    ProducerConfig.MAX_BLOCK_MS_CONFIG,
+                    REPEAT_AFTER.toMillis(),
+                    ProducerConfig.REQUEST_TIMEOUT_MS_CONFIG,
+                    (int) REPEAT_AFTER.toMillis(),
+                    ProducerConfig.DELIVERY_TIMEOUT_MS_CONFIG,
+                    (int) REPEAT_AFTER.toMillis(),
+                    ProducerConfig.MAX_REQUEST_SIZE_CONFIG,
+                    Kafka.MAX_MESSAGE_BYTES)),
+            new StringSerializer(),
+            new ByteArraySerializer());
+  }
+
+  /** Repeats a command until it is answered, through any outage, unless this client is closed. */
+  public Reply ask(String connection, Command command) {
+    return ask(connection, command, ChronoUnit.CENTURIES.getDuration());
+  }
+
+  /** Repeats a command until it is answered. After a timeout it may still take effect. */
+  public Reply ask(String connection, Command command, Duration timeout) {
+    Instant deadline = Instant.now().plus(timeout);
+    Request request = new Request(UUID.randomUUID().toString(), command);
+    byte[] message = Formats.REQUEST.encode(request);
+    // The journal passes a request and a contract on in one message, so each gets under half.
+    if (message.length > Kafka.MAX_MESSAGE_BYTES / 3) {
+      throw new SealiftException(
+          ErrorCode.BUDGET_EXCEEDED,
+          "The manifest or the tables' descriptions take over 2 MiB. Deliver fewer columns.");
+    }
+    CompletableFuture<Reply> reply = new CompletableFuture<>();
+    waiting.put(request.id(), reply);
+    try {
+      while (!closed && Instant.now().isBefore(deadline)) {
+        send(connection, message);
+        Optional<Reply> answer =
+            reply
+                .thenApply(Optional::of)
+                .completeOnTimeout(Optional.empty(), REPEAT_AFTER.toMillis(), TimeUnit.MILLISECONDS)
+                .join();
+        if (answer.isPresent()) {
+          if (answer.get() instanceof Reply.Refused refused) {
+            throw new SealiftException(refused.failure());
+          }
+          return answer.get();
+        }
+      }
+    } catch (CompletionException e) {
+      LOG.debug("Closed while waiting for the journal");
+    } finally {
+      waiting.remove(request.id());
+    }
+    throw new SealiftException(
+        Failure.retryable(ErrorCode.KAFKA_UNAVAILABLE, "The journal did not answer."));
+  }
+
+  private void send(String connection, byte[] message) {
+    try {
+      Future<?> unused =
+          producer.send(
+              new ProducerRecord<>(Topics.COMMANDS, connection, message),
+              (metadata, failure) -> {
+                if (failure != null) {
+                  LOG.warn("Cannot reach the journal: {}", failure.getMessage());
+                }
+              });
+    } catch (KafkaException | IllegalStateException e) {
+      LOG.warn("Cannot reach the journal: {}", e.getMessage());
+    }
+  }
+
+  private void hear(String id, Optional<Reply> reply) {
+    CompletableFuture<Reply> asker = waiting.get(id);
+    if (asker != null) {
+      reply.ifPresent(asker::complete);
+    }
+  }
+
+  @Override
+  public void close() {
+    closed = true;
+    waiting.values().forEach(asker -> asker.cancel(false));
+    producer.close(Duration.ZERO);
+    replies.close();
+  }
+}

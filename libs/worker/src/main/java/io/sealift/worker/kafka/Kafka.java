@@ -1,0 +1,21 @@
+package io.sealift.worker.kafka;
+
+import java.util.HashMap;
+import java.util.Map;
+import org.apache.kafka.clients.CommonClientConfigs;
+
+/** The settings that all of Sealift's Kafka clients share. */
+public record Kafka(String bootstrapServers) {
+  /** Room for the contract of the widest table. */
+  public static final int MAX_MESSAGE_BYTES = 8 << 20;
+
+  public Map<String, Object> properties(Map<String, Object> own) {
+    Map<String, Object> properties = new HashMap<>(own);
+    properties.put(CommonClientConfigs.BOOTSTRAP_SERVERS_CONFIG, bootstrapServers);
+    properties.put(CommonClientConfigs.ENABLE_METRICS_PUSH_CONFIG, false);
+    properties.put(CommonClientConfigs.METRIC_REPORTER_CLASSES_CONFIG, "");
+    // A new broker answers "not yet" many times, and each costs this long.
+    properties.put(CommonClientConfigs.RETRY_BACKOFF_MS_CONFIG, 20L);
+    return properties;
+  }
+}

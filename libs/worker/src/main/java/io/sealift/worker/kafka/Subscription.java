@@ -1,0 +1,130 @@
+package io.sealift.worker.kafka;
+
+import io.sealift.core.failure.ErrorCode;
+import io.sealift.core.failure.Failure;
+import io.sealift.core.failure.SealiftException;
+import io.sealift.proto.AvroCodec;
+import io.sealift.worker.node.Running;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BiConsumer;
+import org.apache.kafka.clients.consumer.CloseOptions;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.WakeupException;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.apache.kafka.common.serialization.StringDeserializer;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Hears every committed message of one topic, on a thread of its own. It joins no consumer group,
+ * so no process ever waits for a rebalance.
+ */
+public final class Subscription<T> implements Running {
+  private static final Logger LOG = LoggerFactory.getLogger(Subscription.class);
+  private static final Duration POLL = Duration.ofSeconds(1);
+
+  /** Where to start. */
+  public enum From {
+    BEGINNING,
+    NOW
+  }
+
+  private final AvroCodec<T> codec;
+  private final BiConsumer<String, Optional<T>> listener;
+  private final KafkaConsumer<String, byte[]> consumer;
+  private final CompletableFuture<Void> stopped;
+
+  /**
+   * Returns once it has caught up with the topic's end.
+   *
+   * @param listener takes a key and its value, which is empty for a deletion
+   */
+  public Subscription(
+      Kafka kafka,
+      String topic,
+      From from,
+      AvroCodec<T> codec,
+      BiConsumer<String, Optional<T>> listener) {
+    this.codec = codec;
+    this.listener = listener;
+    consumer =
+        new KafkaConsumer<>(
+            kafka.properties(
+                Map.of(
+                    ConsumerConfig.ISOLATION_LEVEL_CONFIG,
+                    "read_committed",
+                    ConsumerConfig.AUTO_OFFSET_RESET_CONFIG,
+                    "earliest",
+                    ConsumerConfig.ALLOW_AUTO_CREATE_TOPICS_CONFIG,
+                    false)),
+            new StringDeserializer(),
+            new ByteArrayDeserializer());
+    try {
+      catchUp(topic, from);
+    } catch (KafkaException e) {
+      consumer.close(CloseOptions.timeout(Duration.ZERO));
+      throw new SealiftException(
+          Failure.retryable(
+              ErrorCode.KAFKA_UNAVAILABLE,
+              "Cannot read the topic " + topic + ": " + e.getMessage()));
+    }
+    stopped = CompletableFuture.runAsync(this::listen, task -> new Thread(task, topic).start());
+  }
+
+  private void catchUp(String topic, From from) {
+    List<TopicPartition> partitions =
+        consumer.partitionsFor(topic).stream()
+            .map(info -> new TopicPartition(topic, info.partition()))
+            .toList();
+    if (partitions.isEmpty()) {
+      throw new KafkaException("the broker does not know it");
+    }
+    consumer.assign(partitions);
+    for (Map.Entry<TopicPartition, Long> end : consumer.endOffsets(partitions).entrySet()) {
+      if (from == From.NOW) {
+        consumer.seek(end.getKey(), end.getValue());
+      }
+      while (consumer.position(end.getKey()) < end.getValue()) {
+        consumer.poll(POLL).forEach(this::deliver);
+      }
+    }
+  }
+
+  private void listen() {
+    while (true) {
+      try {
+        consumer.poll(POLL).forEach(this::deliver);
+      } catch (WakeupException e) {
+        consumer.close(CloseOptions.timeout(Duration.ZERO));
+        return;
+      } catch (KafkaException e) {
+        LOG.warn("Cannot read from Kafka: {}", e.getMessage());
+        LockSupport.parkNanos(POLL.toNanos());
+      }
+    }
+  }
+
+  private void deliver(ConsumerRecord<String, byte[]> record) {
+    try {
+      listener.accept(
+          String.valueOf(record.key()), Optional.ofNullable(record.value()).map(codec::decode));
+    } catch (RuntimeException e) {
+      LOG.warn("Skipped offset {} of {}: {}", record.offset(), record.topic(), e.getMessage());
+    }
+  }
+
+  @Override
+  public void close() {
+    consumer.wakeup();
+    stopped.join();
+  }
+}

@@ -1,0 +1,5 @@
+/** Topics, clients, and the conversation with the journal. */
+@NullMarked
+package io.sealift.worker.kafka;
+
+import org.jspecify.annotations.NullMarked;

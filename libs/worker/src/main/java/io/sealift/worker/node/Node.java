@@ -1,0 +1,63 @@
+package io.sealift.worker.node;
+
+import io.sealift.core.work.Stage;
+import io.sealift.core.work.StageHandler;
+import io.sealift.worker.Worker;
+import io.sealift.worker.kafka.JournalClient;
+import io.sealift.worker.kafka.Kafka;
+import io.sealift.worker.kafka.TopicCheck;
+import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+
+/** One process's place in the pipeline. Closing it stops all that it was given, last first. */
+public final class Node implements Running {
+  private final Settings settings;
+  private final Kafka kafka;
+  private final JournalClient journal;
+  private final Deque<Running> parts = new ArrayDeque<>();
+  private final List<Worker> workers = new ArrayList<>();
+
+  /** Connects to Kafka, creates the topics that are missing and checks the others. */
+  public Node(Settings settings) {
+    this.settings = settings;
+    kafka = new Kafka(settings.bootstrapServers());
+    TopicCheck.ensure(kafka, settings.partitions());
+    journal = keep(new JournalClient(kafka));
+  }
+
+  public Settings settings() {
+    return settings;
+  }
+
+  public Kafka kafka() {
+    return kafka;
+  }
+
+  public JournalClient journal() {
+    return journal;
+  }
+
+  public synchronized <T extends Running> T keep(T part) {
+    parts.push(part);
+    return part;
+  }
+
+  /** Starts taking a stage's work. */
+  public synchronized void work(Stage stage, StageHandler handler) {
+    workers.add(keep(new Worker(stage, handler, settings.threads(stage), kafka, journal)));
+  }
+
+  @Override
+  public synchronized void close() {
+    Instant deadline = Instant.now().plus(settings.drain());
+    workers.forEach(Worker::stopClaiming);
+    workers.forEach(worker -> worker.awaitIdle(deadline));
+    workers.clear();
+    while (!parts.isEmpty()) {
+      parts.pop().close();
+    }
+  }
+}

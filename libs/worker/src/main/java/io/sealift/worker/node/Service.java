@@ -1,0 +1,43 @@
+package io.sealift.worker.node;
+
+import io.quarkus.runtime.Quarkus;
+import io.quarkus.runtime.QuarkusApplication;
+import io.quarkus.runtime.ShutdownEvent;
+import io.sealift.core.failure.SealiftException;
+import jakarta.enterprise.event.Observes;
+import org.eclipse.microprofile.config.ConfigProvider;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The main class of a service that has a process to itself. */
+public abstract class Service implements QuarkusApplication {
+  private static final Logger LOG = LoggerFactory.getLogger(Service.class);
+
+  private volatile @Nullable Node node;
+
+  /** Starts the service's parts on a node, which may host other services too. */
+  public abstract void start(Node node);
+
+  @Override
+  public int run(String... arguments) {
+    try {
+      Node started = new Node(Settings.of(ConfigProvider.getConfig()));
+      node = started;
+      start(started);
+    } catch (SealiftException e) {
+      LOG.error("{}", e.getMessage());
+      return 2;
+    }
+    LOG.info("Ready");
+    Quarkus.waitForExit();
+    return 0;
+  }
+
+  protected void stop(@Observes ShutdownEvent event) {
+    Node started = node;
+    if (started != null) {
+      started.close();
+    }
+  }
+}

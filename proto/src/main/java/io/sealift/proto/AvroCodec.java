@@ -1,0 +1,79 @@
+package io.sealift.proto;
+
+import io.sealift.core.failure.ErrorCode;
+import io.sealift.core.failure.SealiftException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import org.apache.avro.AvroRuntimeException;
+import org.apache.avro.Schema;
+import org.apache.avro.generic.GenericData;
+import org.apache.avro.message.BinaryMessageDecoder;
+import org.apache.avro.message.BinaryMessageEncoder;
+import org.apache.avro.message.MissingSchemaException;
+
+/**
+ * Avro's single-object encoding of one type. Each message starts with the fingerprint of its
+ * schema. The schemas of earlier versions are resources, and Avro resolves them to the current one;
+ * a message of any other schema is refused.
+ */
+public final class AvroCodec<T> {
+  private final String name;
+  private final int version;
+  private final Class<T> type;
+  private final AvroMapping mapping;
+  private final BinaryMessageEncoder<Object> encoder;
+  private final BinaryMessageDecoder<Object> decoder;
+
+  AvroCodec(String name, Class<T> type, int version) {
+    this.name = name;
+    this.version = version;
+    this.type = type;
+    mapping = AvroMapping.of(type);
+    encoder = new BinaryMessageEncoder<>(GenericData.get(), mapping.schema());
+    decoder = new BinaryMessageDecoder<>(GenericData.get(), mapping.schema());
+    for (int earlier = 1; earlier < version; earlier++) {
+      try (InputStream schema = AvroCodec.class.getResourceAsStream(schemaFile(earlier))) {
+        decoder.addSchema(new Schema.Parser().parse(schema));
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
+    }
+  }
+
+  public byte[] encode(T value) {
+    try {
+      return encoder.encode(mapping.toAvro().apply(value)).array();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  public T decode(byte[] bytes) {
+    try {
+      return type.cast(mapping.fromAvro().apply(decoder.decode(bytes)));
+    } catch (MissingSchemaException e) {
+      throw new SealiftException(
+          ErrorCode.FORMAT_UNSUPPORTED,
+          "A newer Sealift wrote this " + name + " message. Upgrade this service.");
+    } catch (IOException
+        | AvroRuntimeException
+        | IndexOutOfBoundsException
+        | UnsupportedOperationException e) {
+      throw new SealiftException(
+          ErrorCode.FORMAT_UNSUPPORTED, "These bytes are not a " + name + " message.");
+    }
+  }
+
+  Schema schema() {
+    return mapping.schema();
+  }
+
+  String schemaFile() {
+    return schemaFile(version);
+  }
+
+  private String schemaFile(int ofVersion) {
+    return name + ".v" + ofVersion + ".avsc";
+  }
+}

@@ -1,0 +1,51 @@
+package io.sealift.proto.json;
+
+import io.sealift.core.manifest.Window;
+import io.sealift.core.receipt.Receipt;
+import io.sealift.core.run.Progress;
+import io.sealift.core.run.RunState;
+import io.sealift.core.run.RunStatus;
+import io.sealift.core.run.Timings;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A run's status.
+ *
+ * @param run the one that published, when the key had a receipt already
+ * @param error the first of {@code problems}
+ */
+public record RunDocument(
+    String run,
+    RunState state,
+    @Nullable Long rows,
+    @Nullable String digest,
+    @Nullable ErrorDocument error,
+    String transfer,
+    String key,
+    @Nullable Window window,
+    @Nullable ReceiptDocument receipt,
+    List<ErrorDocument> problems,
+    List<String> notes,
+    Progress progress,
+    Timings timings) {
+
+  public static RunDocument of(RunStatus status) {
+    Receipt receipt = status.receipt();
+    List<ErrorDocument> problems = ErrorDocument.of(status.failures());
+    return new RunDocument(
+        receipt == null ? status.run() : receipt.run(),
+        status.state(),
+        receipt == null ? null : receipt.digest().rows(),
+        receipt == null ? null : receipt.digest().sum(),
+        problems.isEmpty() ? null : problems.get(0),
+        status.transfer(),
+        status.key(),
+        status.window(),
+        receipt == null ? null : ReceiptDocument.of(receipt),
+        problems,
+        status.notes(),
+        status.progress(),
+        status.timings());
+  }
+}
