@@ -31,6 +31,8 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
 
+    <argLine/>
+
     <quarkus.version>3.33.2</quarkus.version>
     <archunit.version>1.5.1</archunit.version>
     <arrow.version>19.0.0</arrow.version>
@@ -162,7 +164,7 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.5.4</version>
           <configuration>
-            <argLine>--add-opens=java.base/java.nio=ALL-UNNAMED -Xmx1g</argLine>
+            <argLine>@{argLine} --add-opens=java.base/java.nio=ALL-UNNAMED -Xmx1g</argLine>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
           </configuration>
         </plugin>
@@ -170,6 +172,7 @@
           <groupId>io.quarkus</groupId>
           <artifactId>quarkus-maven-plugin</artifactId>
           <version>${quarkus.version}</version>
+          <extensions>true</extensions>
           <configuration>
             <systemProperties>
               <quarkus.analytics.disabled>true</quarkus.analytics.disabled>

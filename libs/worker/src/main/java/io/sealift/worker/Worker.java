@@ -128,7 +128,7 @@ public final class Worker implements Running {
     String remedy =
         thrown instanceof OutOfMemoryError
             ? "Give it more memory, or lower the manifest's limits."
-            : "This is a fault in Sealift; the log has its place.";
+            : "This is a fault in Sealift; its log (--verbose) has the place.";
     return List.of(
         Failure.of(
             ErrorCode.INTERNAL_ERROR,

@@ -55,6 +55,16 @@ public final class Admission {
     if (!verdict.problems().isEmpty()) {
       throw new SealiftException(verdict.problems());
     }
+    return contract(manifest, schema, inspection, verdict, source);
+  }
+
+  /** The contract of a verdict. Only one that has no problems may be run. */
+  public static Contract contract(
+      Manifest manifest,
+      SourceSchema schema,
+      Inspection inspection,
+      Verdict verdict,
+      Source source) {
     return new Contract(
         source.query(manifest, schema, verdict.columns(), verdict.scope()),
         schema.fingerprint(),

@@ -96,7 +96,7 @@ final class Chunks {
   /** Counts a failure against a chunk, and returns what is left of its tries. */
   static Retry setBack(Run run, int ordinal, Failure failure) {
     ChunkRecord chunk = run.chunk(ordinal);
-    Retry retry = chunk.retry().after(failure, run.step.now, run.request().patience());
+    Retry retry = chunk.retry().after(failure, run.step.now, run.patienceWith(failure));
     put(
         run,
         new ChunkRecord(

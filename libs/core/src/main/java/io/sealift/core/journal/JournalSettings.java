@@ -6,6 +6,8 @@ import java.time.Duration;
  * What the host decides.
  *
  * @param lease how long a silent worker keeps its task
+ * @param patience how long a run that has been admitted waits out an outage
  * @param retention how long a finished run is remembered
  */
-public record JournalSettings(String installation, Duration lease, Duration retention) {}
+public record JournalSettings(
+    String installation, Duration lease, Duration patience, Duration retention) {}

@@ -27,10 +27,6 @@ public record Retry(int tries, int waits, @Nullable Instant outageSince) {
           ErrorCode.TARGET_BUSY,
           ErrorCode.STORE_FAILED);
 
-  static boolean isOutage(Failure failure) {
-    return failure.retryable() && OUTAGES.contains(failure.code());
-  }
-
   /** The pause after this many failures in a row: none, then doubling to eight seconds. */
   static Duration backOff(int failures) {
     return failures == 0
@@ -43,7 +39,7 @@ public record Retry(int tries, int waits, @Nullable Instant outageSince) {
       return new Retry(MAX_TRIES, waits, outageSince);
     }
     Instant since = outageSince == null ? now : outageSince;
-    if (isOutage(failure) && now.isBefore(since.plus(patience))) {
+    if (OUTAGES.contains(failure.code()) && now.isBefore(since.plus(patience))) {
       return new Retry(tries, waits + 1, since);
     }
     return new Retry(tries + 1, waits, outageSince);

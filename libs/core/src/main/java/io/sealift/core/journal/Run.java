@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.sealift.core.chunk.ChunkId;
 import io.sealift.core.contract.Contract;
 import io.sealift.core.contract.Inspection;
+import io.sealift.core.failure.ErrorCode;
 import io.sealift.core.failure.Failure;
 import io.sealift.core.journal.JournalRecord.ChunkRecord;
 import io.sealift.core.journal.JournalRecord.PlanRecord;
@@ -16,6 +17,7 @@ import io.sealift.core.run.RunRequest;
 import io.sealift.core.run.RunState;
 import io.sealift.core.run.RunStatus;
 import io.sealift.core.run.Timings;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
@@ -100,6 +102,12 @@ final class Run {
     return plan().request();
   }
 
+  /** Once rows have been read, a server that is down is worth the host's patience. */
+  Duration patienceWith(Failure failure) {
+    boolean invested = timings.admitted() != null && failure.code() != ErrorCode.TARGET_BUSY;
+    return invested ? step.settings.patience() : request().patience();
+  }
+
   Limits limits() {
     return request().manifest().limits();
   }
@@ -171,6 +179,7 @@ final class Run {
         receipt,
         failures,
         contract == null ? List.of() : contract.notes(),
-        !state.hasEnded() || !openTasks().isEmpty());
+        !state.hasEnded() || !openTasks().isEmpty(),
+        openTasks().stream().anyMatch(task -> task.job().setbacks() > 0));
   }
 }

@@ -1,5 +1,6 @@
 package io.sealift.core.journal;
 
+import io.sealift.core.failure.ErrorCode;
 import io.sealift.core.failure.Failure;
 import io.sealift.core.run.RunState;
 import io.sealift.core.work.Stage;
@@ -28,10 +29,12 @@ final class Setbacks {
     if (job.kind() == Job.Kind.SEAL || job.kind() == Job.Kind.IMPORT) {
       retry = Chunks.setBack(run, job.ordinal(), failure);
     } else {
-      retry = run.retry.after(failure, run.step.now, run.request().patience());
-      boolean outOfPatience = Retry.isOutage(failure) && retry.tries() > run.retry.tries();
+      retry = run.retry.after(failure, run.step.now, run.patienceWith(failure));
+      boolean unreachable =
+          failure.code() == ErrorCode.SOURCE_UNAVAILABLE
+              || failure.code() == ErrorCode.TARGET_UNAVAILABLE;
       run.retry = retry;
-      if (outOfPatience && run.state() == RunState.QUEUED) {
+      if (unreachable && run.patienceWith(failure).isZero()) {
         // Nothing is invested yet, so the requester hears at once.
         Endings.stop(run, Stop.FAIL, failures);
         return;

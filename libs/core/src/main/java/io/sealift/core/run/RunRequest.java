@@ -1,8 +1,11 @@
 package io.sealift.core.run;
 
+import io.sealift.core.failure.ErrorCode;
+import io.sealift.core.failure.SealiftException;
 import io.sealift.core.manifest.Manifest;
 import io.sealift.core.manifest.Window;
 import java.time.Duration;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,9 +14,28 @@ import org.jspecify.annotations.Nullable;
  * @param key with the transfer's name, publishes at most once; up to {@link #MAX_KEY_LENGTH} units
  * @param window null for a full refresh
  * @param takeOver whether the run may replace another transfer's rows
- * @param patience how long to keep trying a server that is unavailable, busy or behind
+ * @param patience how long to wait for a server before the first row is read, and for a busy target
  */
 public record RunRequest(
     Manifest manifest, String key, @Nullable Window window, boolean takeOver, Duration patience) {
   public static final int MAX_KEY_LENGTH = 400;
+
+  /** Checks a key that a user gave. With none, the request is like no other. */
+  public static String keyOrRandom(@Nullable String key) {
+    if (key == null) {
+      return UUID.randomUUID().toString();
+    }
+    boolean unprintable =
+        key.codePoints()
+            .anyMatch(
+                point ->
+                    Character.isISOControl(point)
+                        || Character.getType(point) == Character.SURROGATE);
+    if (key.isBlank() || key.length() > MAX_KEY_LENGTH || unprintable) {
+      throw new SealiftException(
+          ErrorCode.REQUEST_INVALID,
+          "A key is 1 to " + MAX_KEY_LENGTH + " printable characters, not all of them spaces.");
+    }
+    return key;
+  }
 }

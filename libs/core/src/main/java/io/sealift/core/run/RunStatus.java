@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param version rises with every change
  * @param failures why the run failed; while it goes on, what it is waiting out
  * @param busy whether work remains, as cleanup does for a while after a failure
+ * @param stalled whether settlement, evidence or cleanup has failed. It is repeated for ever.
  */
 public record RunStatus(
     String run,
@@ -25,4 +26,5 @@ public record RunStatus(
     @Nullable Receipt receipt,
     List<Failure> failures,
     List<String> notes,
-    boolean busy) {}
+    boolean busy,
+    boolean stalled) {}

@@ -39,6 +39,21 @@ public final class Settings {
         name -> Optional.ofNullable(overrides.get(name)).or(() -> values.apply(name)));
   }
 
+  /** These settings with other defaults. */
+  public Settings withDefaults(Map<String, String> defaults) {
+    return new Settings(
+        name -> values.apply(name).or(() -> Optional.ofNullable(defaults.get(name))));
+  }
+
+  /** The command line's state directory. */
+  public Path home() {
+    return values
+        .apply("home")
+        .map(Path::of)
+        .orElse(Path.of(System.getProperty("user.home"), ".sealift"))
+        .toAbsolutePath();
+  }
+
   public ConnectionSettings connection(String name) {
     String prefix = "connections." + name + ".";
     String url =
@@ -90,6 +105,11 @@ public final class Settings {
         required("journal.state-directory", "a directory for this replica's copy of the journal"));
   }
 
+  /** A name that one journal replica keeps across restarts, which spares them a rebalance. */
+  public Optional<String> replica() {
+    return values.apply("journal.replica");
+  }
+
   public Path manifests() {
     return Path.of(required("manifests", "the directory that holds the manifests"));
   }
@@ -109,7 +129,7 @@ public final class Settings {
     return Duration.ofSeconds(number("drain-seconds", 20));
   }
 
-  /** How long a served run waits out a server that is down, busy or behind. */
+  /** How long a run waits out a server that is down, busy or behind. */
   public Duration patience() {
     return Duration.ofSeconds(number("patience-seconds", 900));
   }
@@ -144,7 +164,8 @@ public final class Settings {
         ErrorCode.CONFIGURATION_INVALID, "Set " + variable(name) + " to " + expected + ".");
   }
 
-  private static String variable(String name) {
+  /** The environment variable that gives a setting. */
+  public static String variable(String name) {
     return (PREFIX + name).replaceAll("[^A-Za-z0-9]", "_").toUpperCase(Locale.ROOT);
   }
 }

@@ -1,0 +1,297 @@
+package io.sealift.core.journal;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.sealift.core.chunk.ChunkId;
+import io.sealift.core.chunk.Draft;
+import io.sealift.core.chunk.SealedChunk;
+import io.sealift.core.chunk.StoredFile;
+import io.sealift.core.chunk.VerifiedChunk;
+import io.sealift.core.contract.Contract;
+import io.sealift.core.contract.Inspection;
+import io.sealift.core.contract.TargetLayout;
+import io.sealift.core.digest.Digest;
+import io.sealift.core.failure.ErrorCode;
+import io.sealift.core.failure.Failure;
+import io.sealift.core.manifest.Limits;
+import io.sealift.core.manifest.Manifest;
+import io.sealift.core.manifest.Manifest.Create;
+import io.sealift.core.manifest.Manifest.OnNewColumn;
+import io.sealift.core.manifest.Manifest.Quality;
+import io.sealift.core.manifest.Manifest.ReplaceWith;
+import io.sealift.core.manifest.Manifest.SourceOptions;
+import io.sealift.core.manifest.Manifest.TargetOptions;
+import io.sealift.core.manifest.Mode;
+import io.sealift.core.manifest.TableName;
+import io.sealift.core.manifest.Window;
+import io.sealift.core.receipt.Receipt;
+import io.sealift.core.run.RunRequest;
+import io.sealift.core.run.RunState;
+import io.sealift.core.run.RunStatus;
+import io.sealift.core.run.Tally;
+import io.sealift.core.work.Command;
+import io.sealift.core.work.Offer;
+import io.sealift.core.work.Outcome;
+import io.sealift.core.work.Reply;
+import io.sealift.core.work.Stage;
+import io.sealift.core.work.TaskRef;
+import io.sealift.core.work.Work;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Random;
+import java.util.SortedMap;
+import java.util.TreeMap;
+
+/** A journal in memory with a clock that tests move, and workers that tests play by hand. */
+final class JournalFixture implements JournalState {
+  static final Duration LEASE = Duration.ofSeconds(20);
+  static final Duration PATIENCE = Duration.ofMinutes(5);
+  static final Duration RETENTION = Duration.ofDays(30);
+  static final TargetLayout LAYOUT =
+      new TargetLayout(new TableName("dbo", "t"), null, "Latin1_General_CI_AS", List.of());
+  static final Inspection EMPTY_TARGET = new Inspection(LAYOUT, "test", 0, null, null, List.of());
+
+  final NavigableMap<String, JournalRecord> records = new TreeMap<>();
+  final Map<Stage, Map<String, Offer>> offers = new EnumMap<>(Stage.class);
+  final Map<String, RunStatus> statuses = new HashMap<>();
+  Instant now = Instant.parse("2025-01-01T00:00:00Z");
+  int recordsTouched;
+
+  private final Journal journal =
+      new Journal(new JournalSettings("test", LEASE, PATIENCE, RETENTION));
+  private final Random random = new Random(1);
+  private final List<Held> renewing = new ArrayList<>();
+  private int serial;
+
+  /** A claimed task. It is renewed as time passes until its worker dies. */
+  final class Held {
+    final Work work;
+    final String token = "token" + serial++;
+    TaskRef ref;
+
+    Held(Offer offer) {
+      work = offer.work();
+      ref = offer.task();
+    }
+
+    Reply report(Outcome outcome) {
+      Reply reply = send(new Command.Report(ref, token, outcome));
+      if (reply instanceof Reply.Accepted) {
+        ref = ref.next();
+      }
+      return reply;
+    }
+
+    Reply fail(Failure failure) {
+      return report(new Outcome.Failed(List.of(failure)));
+    }
+
+    Reply renew() {
+      return send(new Command.Renew(ref, token));
+    }
+
+    Reply draft(int ordinal) {
+      ChunkId id = new ChunkId(ref.run(), ref.extraction(), ordinal);
+      return report(
+          new Outcome.Drafted(
+              new Draft(id, new StoredFile("f" + ordinal, 100, "00"), 10L * ordinal, 10)));
+    }
+
+    Reply end(int chunks) {
+      return report(new Outcome.SourceEnded(new Tally(chunks, 10L * chunks, 100L * chunks)));
+    }
+
+    Reply seal() {
+      return report(
+          new Outcome.Sealed(
+              new SealedChunk(
+                  ((Work.Seal) work).draft(), "w", 1, "c", "a", Digest.EMPTY, List.of(), "p")));
+    }
+
+    Reply verify() {
+      Work.Import task = (Work.Import) work;
+      return report(
+          new Outcome.Verified(
+              new VerifiedChunk(task.chunk().draft().id(), task.attempt(), 1, Digest.EMPTY, 1000)));
+    }
+
+    void die() {
+      renewing.remove(this);
+    }
+  }
+
+  static RunRequest request(
+      String table, String key, Window window, Limits limits, Duration patience) {
+    SourceOptions source =
+        new SourceOptions(
+            "source",
+            new TableName("db", "s"),
+            null,
+            List.of(),
+            List.of(),
+            null,
+            Duration.ZERO,
+            OnNewColumn.FAIL);
+    TargetOptions target =
+        new TargetOptions(
+            "target",
+            new TableName(null, table),
+            Create.IF_MISSING,
+            List.of(),
+            ReplaceWith.AUTO,
+            Duration.ZERO,
+            false,
+            false);
+    Manifest manifest =
+        new Manifest(
+            "transfer",
+            source,
+            target,
+            Mode.FULL_REFRESH,
+            ZoneOffset.UTC,
+            null,
+            List.of(),
+            Quality.DEFAULT,
+            limits);
+    return new RunRequest(manifest, key, window, false, patience);
+  }
+
+  static RunRequest request(String key) {
+    return request("t", key, null, Limits.DEFAULT, Duration.ZERO);
+  }
+
+  static Receipt receipt(String run, Window window) {
+    return new Receipt(
+        "test",
+        run,
+        "transfer",
+        "k",
+        LAYOUT.table(),
+        1,
+        Mode.FULL_REFRESH,
+        window,
+        List.of(),
+        Digest.EMPTY,
+        "m",
+        Instant.EPOCH);
+  }
+
+  Reply send(Command command) {
+    Effects effects = journal.apply(this, command, now, random);
+    recordsTouched += effects.changes().size();
+    effects
+        .changes()
+        .forEach((key, record) -> records.compute(key, (same, old) -> record.orElse(null)));
+    effects
+        .statuses()
+        .forEach((run, status) -> statuses.compute(run, (same, old) -> status.orElse(null)));
+    effects
+        .offers()
+        .forEach(
+            (stage, byTask) ->
+                byTask.forEach(
+                    (task, offer) ->
+                        offersOf(stage).compute(task, (same, old) -> offer.orElse(null))));
+    return effects.reply();
+  }
+
+  String submit(RunRequest request) {
+    return ((Reply.Status) send(new Command.Submit("submission" + serial++, request, false)))
+        .status()
+        .run();
+  }
+
+  Map<String, Offer> offersOf(Stage stage) {
+    return offers.computeIfAbsent(stage, same -> new LinkedHashMap<>());
+  }
+
+  /** Claims the stage's oldest offer, waiting out a back-off if there is none yet. */
+  Held claim(Stage stage) {
+    for (int second = 0; second < 10 && offersOf(stage).isEmpty(); second++) {
+      pass(Duration.ofSeconds(1));
+    }
+    assertThat(offersOf(stage)).as("offers to %s", stage).isNotEmpty();
+    Held held = new Held(offersOf(stage).values().iterator().next());
+    assertThat(send(new Command.Claim(held.ref, held.token))).isInstanceOf(Reply.Accepted.class);
+    held.ref = held.ref.next();
+    renewing.add(held);
+    return held;
+  }
+
+  void pass(Duration time) {
+    for (long second = 0; second < time.toSeconds(); second++) {
+      now = now.plusSeconds(1);
+      renewing.removeIf(held -> held.renew() instanceof Reply.Stale);
+      if (journal.awaitsTime(this, now)) {
+        send(new Command.Tick());
+      }
+    }
+  }
+
+  Held inspectAndAdmit() {
+    claim(Stage.INSPECT).report(new Outcome.Inspected(EMPTY_TARGET));
+    return admit();
+  }
+
+  Held admit() {
+    Held extractor = claim(Stage.EXTRACT);
+    Limits limits = ((Work.Extract) extractor.work).request().manifest().limits();
+    extractor.report(
+        new Outcome.Admitted(
+            new Contract("SELECT 1", "f", LAYOUT, List.of(), null, limits, List.of())));
+    return extractor;
+  }
+
+  /** Takes a submitted run to the point where its only chunk is sealed. */
+  void sealOneChunk() {
+    Held extractor = inspectAndAdmit();
+    extractor.draft(0);
+    extractor.end(1);
+    claim(Stage.SEAL).seal();
+  }
+
+  Held stageAndClaimPublication() {
+    sealOneChunk();
+    claim(Stage.IMPORT).verify();
+    return claim(Stage.PUBLISH);
+  }
+
+  void succeed(String run) {
+    stageAndClaimPublication()
+        .report(new Outcome.Published(receipt(run, statuses.get(run).window())));
+    claim(Stage.CONTROL).report(new Outcome.EvidenceWritten());
+    claim(Stage.CONTROL).report(new Outcome.CleanedUp());
+  }
+
+  RunState state(String run) {
+    return statuses.get(run).state();
+  }
+
+  ErrorCode code(String run) {
+    return statuses.get(run).failures().get(0).code();
+  }
+
+  @Override
+  public JournalRecord get(String key) {
+    recordsTouched++;
+    return records.get(key);
+  }
+
+  @Override
+  public SortedMap<String, JournalRecord> scan(String prefix, int limit) {
+    SortedMap<String, JournalRecord> found = new TreeMap<>();
+    records.subMap(prefix, prefix + Character.MAX_VALUE).entrySet().stream()
+        .limit(limit)
+        .forEach(entry -> found.put(entry.getKey(), entry.getValue()));
+    recordsTouched += found.size();
+    return found;
+  }
+}

@@ -1,0 +1,57 @@
+package io.sealift.worker.kafka;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import io.sealift.proto.Topics;
+import io.sealift.sandbox.KafkaBroker;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.AlterConfigOp;
+import org.apache.kafka.clients.admin.ConfigEntry;
+import org.apache.kafka.common.config.ConfigResource;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class TopicCheckTest {
+  @TempDir Path directory;
+
+  @Test
+  void missingTopicsAreCreatedAndUnsafeOnesAreRefused() throws Exception {
+    try (KafkaBroker broker = KafkaBroker.startThrowAway(directory)) {
+      Kafka kafka = new Kafka(broker.bootstrapServers());
+      IntStream.range(0, 3).parallel().forEach(service -> TopicCheck.ensure(kafka, 2));
+      try (Admin admin = Admin.create(kafka.properties(Map.of()))) {
+        assertThat(admin.listTopics().names().get())
+            .hasSize(10)
+            .contains("sealift-journal-changelog", "sealift.import");
+        assertThatCode(() -> TopicCheck.ensure(kafka, 2)).doesNotThrowAnyException();
+        assertThatThrownBy(() -> TopicCheck.ensure(kafka, 3))
+            .hasMessageContainingAll(
+                "CONFIGURATION_INVALID", "sealift-journal-changelog has 2 partitions");
+
+        AlterConfigOp expire =
+            new AlterConfigOp(
+                new ConfigEntry("cleanup.policy", "compact,delete"), AlterConfigOp.OpType.SET);
+        admin
+            .incrementalAlterConfigs(
+                Map.of(
+                    new ConfigResource(ConfigResource.Type.TOPIC, Topics.JOURNAL), List.of(expire)))
+            .all()
+            .get();
+        await()
+            .atMost(Duration.ofMinutes(1))
+            .untilAsserted(
+                () ->
+                    assertThatThrownBy(() -> TopicCheck.ensure(kafka, 2))
+                        .hasMessageContaining("cleanup.policy=compact,delete. Set it to compact."));
+      }
+    }
+  }
+}

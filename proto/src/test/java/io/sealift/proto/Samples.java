@@ -1,0 +1,80 @@
+package io.sealift.proto;
+
+import java.lang.reflect.ParameterizedType;
+import java.lang.reflect.RecordComponent;
+import java.lang.reflect.Type;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Builds values of any message type, with every field set or with every optional one left out. */
+final class Samples {
+  private final boolean sparse;
+  private int serial;
+
+  Samples(boolean sparse) {
+    this.sparse = sparse;
+  }
+
+  /** At least one value of every member of every union that the type holds directly. */
+  List<Object> of(Type type) {
+    if (type instanceof ParameterizedType list) {
+      return List.of(sparse ? List.of() : of(list.getActualTypeArguments()[0]));
+    }
+    Class<?> kind = (Class<?>) type;
+    if (kind.isEnum()) {
+      return List.of(kind.getEnumConstants()[serial++ % kind.getEnumConstants().length]);
+    }
+    if (kind.isSealed()) {
+      return Stream.of(kind.getPermittedSubclasses())
+          .flatMap(member -> of(member).stream())
+          .toList();
+    }
+    return kind.isRecord() ? records(kind) : List.of(scalar(kind));
+  }
+
+  private List<Object> records(Class<?> kind) {
+    RecordComponent[] components = kind.getRecordComponents();
+    List<List<Object>> choices =
+        Stream.of(components)
+            .map(
+                component ->
+                    sparse && component.getAnnotatedType().isAnnotationPresent(Nullable.class)
+                        ? Collections.singletonList(null)
+                        : of(component.getGenericType()))
+            .toList();
+    List<Object> records = new ArrayList<>();
+    for (int i = 0; i < choices.stream().mapToInt(List::size).max().orElse(1); i++) {
+      int pick = i;
+      try {
+        records.add(
+            kind.getConstructor(
+                    Stream.of(components).map(RecordComponent::getType).toArray(Class<?>[]::new))
+                .newInstance(
+                    choices.stream().map(choice -> choice.get(pick % choice.size())).toArray()));
+      } catch (ReflectiveOperationException e) {
+        throw new LinkageError(kind.getName(), e);
+      }
+    }
+    return records;
+  }
+
+  private Object scalar(Class<?> kind) {
+    int next = ++serial;
+    return switch (kind.getSimpleName()) {
+      case "boolean", "Boolean" -> next % 2 == 0;
+      case "int", "Integer" -> Integer.valueOf(next);
+      case "long" -> Long.valueOf(Long.MAX_VALUE - next);
+      case "String" -> "Жук 😀 " + next;
+      case "Instant" -> Instant.parse("9999-12-31T23:59:59.9999999Z").minusSeconds(next);
+      case "Duration" -> Duration.ofMillis(next);
+      case "ZoneId" -> ZoneId.of("Europe/Berlin");
+      default -> throw new IllegalArgumentException(kind.getName());
+    };
+  }
+}
