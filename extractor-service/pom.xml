@@ -15,7 +15,7 @@
   <dependencies>
     <dependency>
       <groupId>io.sealift</groupId>
-      <artifactId>sealift-core</artifactId>
+      <artifactId>sealift-worker</artifactId>
     </dependency>
     <dependency>
       <groupId>io.sealift</groupId>
@@ -38,4 +38,13 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <groupId>io.quarkus</groupId>
+        <artifactId>quarkus-maven-plugin</artifactId>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -12,6 +12,11 @@
   <artifactId>sealift-journal-service</artifactId>
   <description>Hosts the journal on Kafka Streams, and takes requests for runs.</description>
 
+  <properties>
+    <!-- Named here and not by annotation, because the command line takes this module's beans. -->
+    <quarkus.package.main-class>io.sealift.journal.JournalService</quarkus.package.main-class>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.sealift</groupId>
@@ -23,7 +28,7 @@
     </dependency>
     <dependency>
       <groupId>io.quarkus</groupId>
-      <artifactId>quarkus-rest-jackson</artifactId>
+      <artifactId>quarkus-rest</artifactId>
     </dependency>
     <dependency>
       <groupId>org.apache.kafka</groupId>

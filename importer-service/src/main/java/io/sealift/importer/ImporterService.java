@@ -1,0 +1,24 @@
+package io.sealift.importer;
+
+import io.quarkus.runtime.annotations.QuarkusMain;
+import io.sealift.core.work.Stage;
+import io.sealift.payload.DirectoryStore;
+import io.sealift.sqlserver.SqlServerTarget;
+import io.sealift.worker.node.Node;
+import io.sealift.worker.node.Service;
+import io.sealift.worker.node.Settings;
+
+/** The importer. */
+@QuarkusMain
+public class ImporterService extends Service {
+  @Override
+  public void start(Node node) {
+    Settings settings = node.settings();
+    String schema = settings.schema();
+    node.work(
+        Stage.IMPORT,
+        new Importer(
+            name -> new SqlServerTarget(settings.connection(name), schema),
+            new DirectoryStore(settings.storeDirectory())));
+  }
+}

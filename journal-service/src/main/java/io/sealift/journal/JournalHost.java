@@ -1,0 +1,94 @@
+package io.sealift.journal;
+
+import io.sealift.core.failure.ErrorCode;
+import io.sealift.core.failure.SealiftException;
+import io.sealift.core.journal.Journal;
+import io.sealift.core.journal.JournalSettings;
+import io.sealift.proto.Topics;
+import io.sealift.worker.kafka.Kafka;
+import io.sealift.worker.node.Node;
+import io.sealift.worker.node.Running;
+import io.sealift.worker.node.Settings;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.producer.ProducerConfig;
+import org.apache.kafka.streams.KafkaStreams;
+import org.apache.kafka.streams.StreamsConfig;
+import org.apache.kafka.streams.errors.StreamsException;
+import org.apache.kafka.streams.errors.StreamsUncaughtExceptionHandler.StreamThreadExceptionResponse;
+import org.rocksdb.NativeLibraryLoader;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Runs the journal's topology. Its local state is only a copy of the compacted topic. */
+public final class JournalHost implements Running {
+  private static final Logger LOG = LoggerFactory.getLogger(JournalHost.class);
+
+  private final KafkaStreams streams;
+
+  public JournalHost(Node node) {
+    Settings settings = node.settings();
+    Journal journal =
+        new Journal(
+            new JournalSettings(
+                settings.installation(),
+                settings.lease(),
+                settings.patience(),
+                settings.retention()));
+    try {
+      // By default the library goes to the temporary directory, and every kill leaves a copy there.
+      NativeLibraryLoader.getInstance()
+          .loadLibrary(Files.createDirectories(settings.stateDirectory()).toString());
+      streams =
+          new KafkaStreams(
+              JournalTopology.of(journal),
+              new StreamsConfig(node.kafka().properties(properties(settings))));
+    } catch (IOException | StreamsException e) {
+      throw new SealiftException(
+          ErrorCode.CONFIGURATION_INVALID,
+          "Cannot start the journal in " + settings.stateDirectory() + ": " + e.getMessage());
+    }
+    streams.setUncaughtExceptionHandler(
+        failure -> {
+          LOG.error("The journal starts again from its last commit", failure);
+          return StreamThreadExceptionResponse.REPLACE_THREAD;
+        });
+    streams.start();
+  }
+
+  private static Map<String, Object> properties(Settings settings) {
+    Map<String, Object> properties = new HashMap<>();
+    properties.put(StreamsConfig.APPLICATION_ID_CONFIG, Topics.JOURNAL_APPLICATION);
+    properties.put(StreamsConfig.STATE_DIR_CONFIG, settings.stateDirectory().toString());
+    properties.put(StreamsConfig.PROCESSING_GUARANTEE_CONFIG, StreamsConfig.EXACTLY_ONCE_V2);
+    // Every step of every chunk waits for a commit.
+    properties.put(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, 10);
+    properties.put(StreamsConfig.POLL_MS_CONFIG, 10);
+    properties.put(StreamsConfig.producerPrefix(ProducerConfig.LINGER_MS_CONFIG), 0);
+    properties.put(
+        StreamsConfig.producerPrefix(ProducerConfig.MAX_REQUEST_SIZE_CONFIG),
+        Kafka.MAX_MESSAGE_BYTES);
+    // A dead replica's partitions stand still for this long.
+    properties.put(
+        StreamsConfig.mainConsumerPrefix(ConsumerConfig.SESSION_TIMEOUT_MS_CONFIG), 8_000);
+    properties.put(
+        StreamsConfig.mainConsumerPrefix(ConsumerConfig.HEARTBEAT_INTERVAL_MS_CONFIG), 1_000);
+    settings
+        .replica()
+        .ifPresent(
+            replica ->
+                properties.put(
+                    StreamsConfig.mainConsumerPrefix(ConsumerConfig.GROUP_INSTANCE_ID_CONFIG),
+                    replica));
+    return properties;
+  }
+
+  @Override
+  public void close() {
+    streams.close(Duration.ofSeconds(10));
+  }
+}

@@ -1,0 +1,137 @@
+package io.sealift.journal;
+
+import io.sealift.core.failure.ErrorCode;
+import io.sealift.core.failure.Failure;
+import io.sealift.core.failure.SealiftException;
+import io.sealift.core.journal.Effects;
+import io.sealift.core.journal.Journal;
+import io.sealift.core.work.Command;
+import io.sealift.core.work.Reply;
+import io.sealift.proto.Formats;
+import io.sealift.proto.Request;
+import io.sealift.proto.Topics;
+import java.security.SecureRandom;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.random.RandomGenerator;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.streams.processor.PunctuationType;
+import org.apache.kafka.streams.processor.api.ContextualProcessor;
+import org.apache.kafka.streams.processor.api.ProcessorContext;
+import org.apache.kafka.streams.processor.api.Record;
+import org.apache.kafka.streams.state.KeyValueStore;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Applies one partition's commands. Kafka Streams commits each one's effects in one transaction.
+ */
+final class JournalProcessor extends ContextualProcessor<String, byte[], String, byte[]> {
+  static final Duration TICK = Duration.ofMillis(500);
+
+  /**
+   * Kafka forgets an idle group's position, and then hands out old commands again. All others are
+   * stale by their versions, but a request could start a run that nobody wants any more.
+   */
+  static final Duration REQUEST_LIFE = Duration.ofHours(1);
+
+  private static final Logger LOG = LoggerFactory.getLogger(JournalProcessor.class);
+  private static final byte[] TICK_MESSAGE =
+      Formats.REQUEST.encode(new Request("tick", new Command.Tick()));
+
+  private final Journal journal;
+  private final RandomGenerator random = new SecureRandom();
+
+  JournalProcessor(Journal journal) {
+    this.journal = journal;
+  }
+
+  @Override
+  public void init(ProcessorContext<String, byte[]> context) {
+    super.init(context);
+    context.schedule(TICK, PunctuationType.WALL_CLOCK_TIME, millis -> tick());
+  }
+
+  private void tick() {
+    if (journal.awaitsTime(new StoredState(store()), now())) {
+      send(
+          Topics.COMMANDS,
+          Integer.toString(context().taskId().partition()),
+          Optional.of(TICK_MESSAGE));
+    }
+  }
+
+  @Override
+  public void process(Record<String, byte[]> record) {
+    Request request;
+    try {
+      request = Formats.REQUEST.decode(Objects.requireNonNullElse(record.value(), new byte[0]));
+    } catch (RuntimeException e) {
+      LOG.warn("Skipped a command: {}", e.getMessage());
+      return;
+    }
+    Effects effects = decide(request.command(), Instant.ofEpochMilli(record.timestamp()));
+    KeyValueStore<String, byte[]> store = store();
+    effects
+        .changes()
+        .forEach(
+            (key, changed) -> store.put(key, changed.map(Formats.JOURNAL::encode).orElse(null)));
+    effects
+        .offers()
+        .forEach(
+            (stage, offers) ->
+                offers.forEach(
+                    (task, offer) ->
+                        send(Topics.offers(stage), task, offer.map(Formats.OFFER::encode))));
+    effects
+        .statuses()
+        .forEach((run, status) -> send(Topics.STATUS, run, status.map(Formats.STATUS::encode)));
+    if (!(request.command() instanceof Command.Tick)) {
+      send(Topics.REPLIES, request.id(), Optional.of(Formats.REPLY.encode(effects.reply())));
+    }
+  }
+
+  /** A command that cannot be applied changes nothing, and holds up no other. */
+  private Effects decide(Command command, Instant sent) {
+    if (command instanceof Command.Submit && sent.plus(REQUEST_LIFE).isBefore(now())) {
+      return refusal(
+          Failure.of(
+              ErrorCode.REQUEST_INVALID,
+              "The request is over an hour old. Check the clocks, and send it again."));
+    }
+    try {
+      return journal.apply(new StoredState(store()), command, now(), random);
+    } catch (KafkaException e) {
+      throw e;
+    } catch (SealiftException e) {
+      LOG.error("Refused a command: {}", e.getMessage());
+      return refusal(e.failure());
+    } catch (RuntimeException e) {
+      LOG.error("Refused a command", e);
+      return refusal(
+          Failure.of(
+              ErrorCode.INTERNAL_ERROR,
+              "The journal could not apply a command; its log says why."));
+    }
+  }
+
+  private static Effects refusal(Failure failure) {
+    return new Effects(Map.of(), new Reply.Refused(failure), Map.of(), Map.of());
+  }
+
+  private void send(String topic, String key, Optional<byte[]> value) {
+    context()
+        .forward(new Record<>(key, value.orElse(null), context().currentSystemTimeMs()), topic);
+  }
+
+  private KeyValueStore<String, byte[]> store() {
+    return context().getStateStore(Topics.JOURNAL_STORE);
+  }
+
+  private Instant now() {
+    return Instant.ofEpochMilli(context().currentSystemTimeMs());
+  }
+}

@@ -1,0 +1,25 @@
+package io.sealift.journal;
+
+import io.sealift.journal.api.ManifestFolder;
+import io.sealift.journal.api.Runs;
+import io.sealift.worker.kafka.RunBoard;
+import io.sealift.worker.node.Node;
+import io.sealift.worker.node.Service;
+import jakarta.inject.Inject;
+
+/** The journal, with its API. */
+public class JournalService extends Service {
+  private final Runs runs;
+
+  @Inject
+  JournalService(Runs runs) {
+    this.runs = runs;
+  }
+
+  @Override
+  public void start(Node node) {
+    ManifestFolder manifests = new ManifestFolder(node.settings().manifests());
+    node.keep(new JournalHost(node));
+    runs.open(node, node.keep(new RunBoard(node.kafka())), manifests);
+  }
+}

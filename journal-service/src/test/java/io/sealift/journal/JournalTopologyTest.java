@@ -1,0 +1,127 @@
+package io.sealift.journal;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.sealift.core.journal.Journal;
+import io.sealift.core.journal.JournalSettings;
+import io.sealift.core.manifest.Manifest;
+import io.sealift.core.manifest.ManifestReader;
+import io.sealift.core.run.RunRequest;
+import io.sealift.core.run.RunStatus;
+import io.sealift.core.work.Command;
+import io.sealift.core.work.Reply;
+import io.sealift.core.work.Stage;
+import io.sealift.proto.AvroCodec;
+import io.sealift.proto.Formats;
+import io.sealift.proto.Request;
+import io.sealift.proto.Topics;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Properties;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.apache.kafka.common.serialization.StringDeserializer;
+import org.apache.kafka.common.serialization.StringSerializer;
+import org.apache.kafka.streams.StreamsConfig;
+import org.apache.kafka.streams.TestInputTopic;
+import org.apache.kafka.streams.TopologyTestDriver;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class JournalTopologyTest {
+  private static final Instant NOW = Instant.parse("2025-01-01T00:00:00Z");
+
+  private TopologyTestDriver driver;
+  private TestInputTopic<String, byte[]> commands;
+  private byte[] submit;
+
+  @BeforeEach
+  void start(@TempDir Path directory) throws IOException {
+    Properties properties = new Properties();
+    properties.setProperty(StreamsConfig.APPLICATION_ID_CONFIG, Topics.JOURNAL_APPLICATION);
+    properties.setProperty(StreamsConfig.STATE_DIR_CONFIG, directory.toString());
+    Duration minute = Duration.ofMinutes(1);
+    driver =
+        new TopologyTestDriver(
+            JournalTopology.of(new Journal(new JournalSettings("test", minute, minute, minute))),
+            properties,
+            NOW);
+    commands =
+        driver.createInputTopic(Topics.COMMANDS, new StringSerializer(), new ByteArraySerializer());
+    Manifest manifest =
+        ManifestReader.read(
+            Files.writeString(
+                directory.resolve("t.yaml"),
+                "source: {connection: a, table: db.t}\n"
+                    + "target: {connection: b, table: dbo.t}\n"
+                    + "mode: full_refresh\n"));
+    submit =
+        Formats.REQUEST.encode(
+            new Request(
+                "id",
+                new Command.Submit(
+                    "s", new RunRequest(manifest, "k", null, false, minute), false)));
+  }
+
+  @AfterEach
+  void stop() {
+    driver.close();
+  }
+
+  private <T> List<T> read(String topic, AvroCodec<T> codec) {
+    return driver
+        .createOutputTopic(topic, new StringDeserializer(), new ByteArrayDeserializer())
+        .readValuesToList()
+        .stream()
+        .map(codec::decode)
+        .toList();
+  }
+
+  @Test
+  void aRequestBecomesRecordsAnOfferAStatusAndAReply() {
+    commands.pipeInput("b", submit, NOW);
+
+    RunStatus status = ((Reply.Status) read(Topics.REPLIES, Formats.REPLY).get(0)).status();
+    assertThat(read(Topics.STATUS, Formats.STATUS)).containsExactly(status);
+    assertThat(read(Topics.offers(Stage.INSPECT), Formats.OFFER))
+        .extracting(offer -> offer.task().run())
+        .containsExactly(status.run());
+    assertThat(driver.producedTopicNames()).contains(Topics.JOURNAL);
+  }
+
+  @Test
+  void bytesThatAreNoCommandHoldUpNothing() {
+    commands.pipeInput("b", "not Avro".getBytes(UTF_8), NOW);
+    commands.pipeInput("b", null, NOW);
+    commands.pipeInput("b", submit, NOW);
+    assertThat(read(Topics.REPLIES, Formats.REPLY))
+        .singleElement()
+        .isInstanceOf(Reply.Status.class);
+  }
+
+  @Test
+  void anOldRequestThatKafkaHandsOutAgainStartsNothing() {
+    commands.pipeInput("b", submit, NOW.minus(JournalProcessor.REQUEST_LIFE).minusSeconds(1));
+    assertThat(read(Topics.REPLIES, Formats.REPLY))
+        .singleElement()
+        .isInstanceOf(Reply.Refused.class);
+    assertThat(read(Topics.offers(Stage.INSPECT), Formats.OFFER)).isEmpty();
+  }
+
+  @Test
+  void ticksComeOnlyWhileThereIsWork() {
+    driver.advanceWallClockTime(Duration.ofSeconds(10));
+    assertThat(driver.producedTopicNames()).isEmpty();
+
+    commands.pipeInput("b", submit, NOW);
+    driver.advanceWallClockTime(Duration.ofSeconds(10));
+    assertThat(read(Topics.offers(Stage.INSPECT), Formats.OFFER)).hasSize(2);
+  }
+}

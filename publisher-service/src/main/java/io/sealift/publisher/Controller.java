@@ -1,0 +1,62 @@
+package io.sealift.publisher;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.sealift.core.chunk.Attempt;
+import io.sealift.core.chunk.StoreLayout;
+import io.sealift.core.chunk.VerifiedChunk;
+import io.sealift.core.port.PayloadStore;
+import io.sealift.core.port.Target;
+import io.sealift.core.receipt.Receipt;
+import io.sealift.core.work.ChunkSummary;
+import io.sealift.core.work.Lease;
+import io.sealift.core.work.Outcome;
+import io.sealift.core.work.StageHandler;
+import io.sealift.core.work.TaskRef;
+import io.sealift.core.work.Work;
+import io.sealift.proto.json.Json;
+import java.nio.channels.Channels;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Function;
+
+/** Settles attempts, writes evidence and cleans up. All of it is safe to do twice. */
+public record Controller(Function<String, Target> targets, PayloadStore store, StoreLayout layout)
+    implements StageHandler {
+  @Override
+  public void perform(Work work, Lease lease) {
+    if (work instanceof Work.Settle settle) {
+      Optional<Receipt> receipt = targets.apply(lease.task().connection()).settle(settle.attempt());
+      lease.report(new Outcome.Settled(receipt.orElse(null)));
+    } else if (work instanceof Work.WriteEvidence evidence) {
+      write(evidence, lease);
+      lease.report(new Outcome.EvidenceWritten());
+    } else {
+      cleanUp(lease);
+      lease.report(new Outcome.CleanedUp());
+    }
+  }
+
+  private void write(Work.WriteEvidence work, Lease lease) {
+    String run = lease.task().run();
+    byte[] json = (Json.of(Evidence.of(run, work, lease.chunks())) + "\n").getBytes(UTF_8);
+    // The key is taken only if an earlier try wrote the whole file.
+    store.create(layout.evidence(run), channel -> Channels.newOutputStream(channel).write(json));
+  }
+
+  private void cleanUp(Lease lease) {
+    TaskRef task = lease.task();
+    store.deleteFolder(layout.payloads(task.run(), task.extraction()));
+    // Settlement has dropped the tables of all other attempts.
+    List<Attempt> attempts =
+        lease.chunks().stream()
+            .map(ChunkSummary::verified)
+            .filter(Objects::nonNull)
+            .map(VerifiedChunk::attempt)
+            .toList();
+    if (!attempts.isEmpty()) {
+      targets.apply(task.connection()).discard(attempts);
+    }
+  }
+}

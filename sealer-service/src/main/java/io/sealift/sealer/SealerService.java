@@ -1,0 +1,16 @@
+package io.sealift.sealer;
+
+import io.quarkus.runtime.annotations.QuarkusMain;
+import io.sealift.core.work.Stage;
+import io.sealift.payload.DirectoryStore;
+import io.sealift.worker.node.Node;
+import io.sealift.worker.node.Service;
+
+/** The sealer, which reaches no database. */
+@QuarkusMain
+public class SealerService extends Service {
+  @Override
+  public void start(Node node) {
+    node.work(Stage.SEAL, new Sealer(new DirectoryStore(node.settings().storeDirectory())));
+  }
+}
