@@ -10,12 +10,45 @@
   </parent>
 
   <artifactId>sealift-cli</artifactId>
-  <description>The command line.</description>
+  <description>The command line, which runs all services in one process on an embedded broker.</description>
 
   <dependencies>
     <dependency>
       <groupId>io.sealift</groupId>
-      <artifactId>sealift-core</artifactId>
+      <artifactId>sealift-extractor-service</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.sealift</groupId>
+      <artifactId>sealift-sealer-service</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.sealift</groupId>
+      <artifactId>sealift-importer-service</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.sealift</groupId>
+      <artifactId>sealift-publisher-service</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.sealift</groupId>
+      <artifactId>sealift-journal-service</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.sealift</groupId>
+      <artifactId>sealift-sandbox</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>info.picocli</groupId>
+      <artifactId>picocli</artifactId>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <groupId>io.quarkus</groupId>
+        <artifactId>quarkus-maven-plugin</artifactId>
+      </plugin>
+    </plugins>
+  </build>
 </project>

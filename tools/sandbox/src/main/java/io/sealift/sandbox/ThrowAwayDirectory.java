@@ -8,7 +8,7 @@ import java.nio.file.Path;
  * A new directory that only its owner can enter, and that is removed when it is closed or when this
  * JVM dies. As in {@link GuardedProcess}, a shell waits for the JVM's end of a pipe to close.
  */
-final class ThrowAwayDirectory implements AutoCloseable {
+public final class ThrowAwayDirectory implements AutoCloseable {
   // After a kill, the server may write for a moment longer.
   private static final String REMOVER =
       """
@@ -20,7 +20,7 @@ final class ThrowAwayDirectory implements AutoCloseable {
   private final Path path;
   private final Process remover;
 
-  ThrowAwayDirectory(Path parent, String prefix) throws IOException {
+  public ThrowAwayDirectory(Path parent, String prefix) throws IOException {
     path = Files.createTempDirectory(Files.createDirectories(parent.toAbsolutePath()), prefix);
     remover =
         new ProcessBuilder("/bin/sh", "-c", REMOVER, "sealift-remover", path.toString())
@@ -29,7 +29,7 @@ final class ThrowAwayDirectory implements AutoCloseable {
             .start();
   }
 
-  Path path() {
+  public Path path() {
     return path;
   }
 

@@ -1,0 +1,75 @@
+package io.sealift.cli;
+
+import io.quarkus.runtime.QuarkusApplication;
+import io.quarkus.runtime.ShutdownEvent;
+import io.sealift.cli.screen.Screen;
+import io.sealift.core.failure.ErrorCode;
+import io.sealift.core.failure.Failure;
+import io.sealift.core.failure.SealiftException;
+import io.sealift.journal.api.Runs;
+import io.sealift.sandbox.SandboxException;
+import io.sealift.worker.node.Settings;
+import jakarta.enterprise.event.Observes;
+import jakarta.inject.Inject;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
+import org.eclipse.microprofile.config.ConfigProvider;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import static java.util.Objects.requireNonNull;
+
+/** Runs the chosen command inside Quarkus, and lets it wind down when a signal comes. */
+public class Application implements QuarkusApplication {
+  private static final Logger LOG = LoggerFactory.getLogger(Application.class);
+  private static final Duration WIND_DOWN = Duration.ofSeconds(60);
+  private static final AtomicReference<Invocation> INVOCATION = new AtomicReference<>();
+
+  private record Invocation(Subcommand command, Screen screen) {}
+
+  private final Runs runs;
+  private final CompletableFuture<Void> interrupted = new CompletableFuture<>();
+  private final CompletableFuture<ExitStatus> finished = new CompletableFuture<>();
+
+  @Inject
+  Application(Runs runs) {
+    this.runs = runs;
+  }
+
+  static void prepare(Subcommand command, Screen screen) {
+    INVOCATION.set(new Invocation(command, screen));
+  }
+
+  @Override
+  public int run(String... arguments) {
+    ExitStatus status = execute(requireNonNull(INVOCATION.get()));
+    finished.complete(status);
+    return status.code();
+  }
+
+  private ExitStatus execute(Invocation invocation) {
+    Screen screen = invocation.screen();
+    try {
+      return invocation.command().execute(new Context(Settings.of(ConfigProvider.getConfig()), screen, runs, interrupted));
+    } catch (SealiftException e) {
+      screen.refusal(e.failures());
+    } catch (SandboxException e) {
+      screen.refusal(List.of(Failure.of(ErrorCode.DEPENDENCY_MISSING, String.valueOf(e.getMessage()))));
+    } catch (RuntimeException e) {
+      LOG.error("Unexpected failure", e);
+      screen.refusal(List.of(Failure.of(ErrorCode.INTERNAL_ERROR, "Sealift met " + e.getClass().getName() + ". Run it again with --verbose to see where.")));
+      return ExitStatus.UNKNOWN;
+    }
+    return ExitStatus.REFUSED;
+  }
+
+  /** After a signal the JVM would exit with the signal's status, which says nothing of the target. */
+  void stop(@Observes ShutdownEvent event) {
+    if (!finished.isDone()) {
+      interrupted.complete(null);
+      Runtime.getRuntime().halt(finished.completeOnTimeout(ExitStatus.UNKNOWN, WIND_DOWN.toSeconds(), TimeUnit.SECONDS).join().code());
+    }
+  }
+}

@@ -1,0 +1,32 @@
+package io.sealift.cli;
+
+import io.sealift.core.run.RunState;
+import io.sealift.core.run.RunStatus;
+
+/** What the process tells its caller about the target. */
+public enum ExitStatus {
+  DONE(0),
+  FAILED(1),
+  REFUSED(2),
+  UNKNOWN(3);
+
+  private final int code;
+
+  ExitStatus(int code) {
+    this.code = code;
+  }
+
+  public static ExitStatus of(RunStatus status) {
+    if (status.receipt() != null) {
+      return DONE;
+    }
+    if (!status.state().hasEnded()) {
+      return UNKNOWN;
+    }
+    return status.state() == RunState.FAILED && status.timings().admitted() == null ? REFUSED : FAILED;
+  }
+
+  int code() {
+    return code;
+  }
+}

@@ -1,0 +1,54 @@
+package io.sealift.cli;
+
+import io.quarkus.runtime.Quarkus;
+import io.quarkus.runtime.annotations.QuarkusMain;
+import io.sealift.cli.screen.Screen;
+import io.sealift.core.failure.ErrorCode;
+import io.sealift.core.failure.Failure;
+import io.sealift.core.failure.SealiftException;
+import java.util.List;
+import picocli.CommandLine;
+
+/** Parses the arguments before Quarkus starts, because they decide its logging and its port. */
+@QuarkusMain
+@CommandLine.Command(
+    name = "sealift",
+    description = "Delivers ClickHouse tables to SQL Server: the old rows or exactly the new ones, with a receipt.",
+    synopsisSubcommandLabel = "COMMAND",
+    subcommands = {DemoCommand.class, SandboxCommand.class, PlanCommand.class, RunCommand.class, ServeCommand.class},
+    footer = {
+      "",
+      "Connections: SEALIFT_CONNECTIONS_<NAME>_URL (JDBC), _USERNAME and _PASSWORD.",
+      "Exit status: 0 published; 1 failed, target unchanged; 2 refused before any row",
+      "was read; 3 outcome not yet known."
+    })
+public final class Main {
+  @CommandLine.Option(names = {"-h", "--help"}, usageHelp = true, scope = CommandLine.ScopeType.INHERIT, description = "Show this help.")
+  boolean help;
+
+  public static void main(String... arguments) {
+    CommandLine line = new CommandLine(new Main()).setExpandAtFiles(false);
+    Screen screen = new Screen(List.of(arguments).contains("--json"));
+    try {
+      CommandLine.ParseResult parsed = line.parseArgs(arguments);
+      if (CommandLine.printHelpIfRequested(parsed)) {
+        return;
+      }
+      if (!parsed.hasSubcommand()) {
+        line.usage(System.err);
+        System.exit(ExitStatus.REFUSED.code());
+      }
+      Subcommand command = parsed.subcommand().commandSpec().commandLine().getCommand();
+      command.quarkusProperties().forEach(System::setProperty);
+      Application.prepare(command, screen);
+    } catch (CommandLine.ParameterException e) {
+      String help = " See '" + e.getCommandLine().getCommandSpec().qualifiedName() + " --help'.";
+      screen.refusal(List.of(Failure.of(ErrorCode.REQUEST_INVALID, e.getMessage() + "." + help)));
+      System.exit(ExitStatus.REFUSED.code());
+    } catch (SealiftException e) {
+      screen.refusal(e.failures());
+      System.exit(ExitStatus.REFUSED.code());
+    }
+    Quarkus.run(Application.class);
+  }
+}

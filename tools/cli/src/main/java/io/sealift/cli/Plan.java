@@ -1,0 +1,99 @@
+package io.sealift.cli;
+
+import io.sealift.core.admission.Admission;
+import io.sealift.core.admission.Verdict;
+import io.sealift.core.contract.Contract;
+import io.sealift.core.contract.Inspection;
+import io.sealift.core.contract.SourceSchema;
+import io.sealift.core.contract.SqlType;
+import io.sealift.core.failure.Failure;
+import io.sealift.core.failure.SealiftException;
+import io.sealift.core.manifest.Manifest;
+import io.sealift.core.manifest.Mode;
+import io.sealift.core.manifest.TableName;
+import io.sealift.core.manifest.Window;
+import io.sealift.core.port.Source;
+import io.sealift.core.port.Target;
+import io.sealift.core.receipt.Receipt;
+import io.sealift.core.run.RunRequest;
+import io.sealift.proto.json.ErrorDocument;
+import io.sealift.proto.json.ReceiptDocument;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a run would do.
+ *
+ * @param state {@code ready} or {@code refused}
+ * @param ddl what would create or extend the target
+ * @param receipt the one that the key has already, in which case a run would change nothing
+ * @param error the first of {@code problems}
+ */
+public record Plan(
+    String state,
+    String transfer,
+    Mode mode,
+    @Nullable Window window,
+    TableName source,
+    String sourceVersion,
+    TableName target,
+    String targetVersion,
+    boolean targetExists,
+    List<Column> columns,
+    @Nullable String query,
+    List<String> ddl,
+    List<String> notes,
+    @Nullable ReceiptDocument receipt,
+    @Nullable ErrorDocument error,
+    List<ErrorDocument> problems) {
+
+  /** One delivered column. */
+  public record Column(String name, String sourceType, String targetName, SqlType targetType, boolean nullable) {}
+
+  static Plan of(RunRequest request, Source source, Target target) {
+    Manifest manifest = request.manifest();
+    List<Failure> unreachable = new ArrayList<>();
+    Optional<SourceSchema> described = attempt(() -> source.describe(manifest), unreachable);
+    Optional<Inspection> inspected = attempt(() -> target.inspect(manifest, request.key()), unreachable);
+    if (described.isEmpty() || inspected.isEmpty()) {
+      described.ifPresent(schema -> unreachable.addAll(schema.problems()));
+      inspected.ifPresent(inspection -> unreachable.addAll(inspection.problems()));
+      throw new SealiftException(unreachable);
+    }
+    SourceSchema schema = described.get();
+    Inspection inspection = inspected.get();
+    Verdict verdict = Admission.judge(request, schema, inspection);
+    List<ErrorDocument> problems = ErrorDocument.of(verdict.problems());
+    Optional<Contract> contract = verdict.columns().isEmpty() ? Optional.empty() : Optional.of(Admission.contract(manifest, schema, inspection, verdict, source));
+    Receipt receipt = inspection.receipt();
+    return new Plan(
+        problems.isEmpty() ? "ready" : "refused",
+        manifest.name(),
+        manifest.mode(),
+        request.window(),
+        schema.table(),
+        schema.serverVersion(),
+        inspection.layout().table(),
+        inspection.serverVersion(),
+        inspection.layout().exists(),
+        verdict.columns().stream().map(column -> new Column(column.name(), column.sourceType(), column.targetName(), column.type(), column.nullable())).toList(),
+        problems.isEmpty() ? contract.map(Contract::sourceQuery).orElse(null) : null,
+        contract.map(target::targetDefinition).orElse(List.of()),
+        verdict.notes(),
+        receipt == null ? null : ReceiptDocument.of(receipt),
+        problems.isEmpty() ? null : problems.get(0),
+        problems);
+  }
+
+  private static <T> Optional<T> attempt(Supplier<T> question, List<Failure> failures) {
+    try {
+      return Optional.of(question.get());
+    } catch (SealiftException e) {
+      failures.addAll(e.failures());
+      return Optional.empty();
+    }
+  }
+}

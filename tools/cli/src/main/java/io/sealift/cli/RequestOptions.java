@@ -1,0 +1,23 @@
+package io.sealift.cli;
+
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The options that make a request of a manifest. */
+final class RequestOptions {
+  @Option(names = "--from", paramLabel = "TIME", description = "Start of the window, inclusive: a date or an ISO time.")
+  @Nullable String from;
+
+  @Option(names = "--to", paramLabel = "TIME", description = "End of the window, exclusive.")
+  @Nullable String to;
+
+  @Option(names = "--key", paramLabel = "KEY", description = "Publish at most once under this key.")
+  @Nullable String key;
+
+  @Option(names = "--take-over", description = "Replace the rows of the transfer that owns the target.")
+  boolean takeOver;
+
+  Trigger trigger() {
+    return new Trigger(key, from, to, takeOver);
+  }
+}

@@ -1,0 +1,34 @@
+package io.sealift.cli;
+
+import io.sealift.cli.local.Playground;
+import io.sealift.cli.screen.Screen;
+import io.sealift.sandbox.Sandbox;
+import io.sealift.worker.node.Settings;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import picocli.CommandLine.Command;
+
+@Command(name = "sandbox", description = "Start ClickHouse and a target to try Sealift on, until stopped.")
+final class SandboxCommand extends Subcommand {
+  private record Servers(String source, String target, Map<String, String> environment) {}
+
+  @Override
+  protected ExitStatus execute(Context context) {
+    Screen screen = context.screen();
+    try (Playground playground = new Playground(screen)) {
+      Map<String, String> environment = new LinkedHashMap<>();
+      playground.connections().forEach((name, value) -> environment.put(Settings.variable(name), value));
+      Sandbox sandbox = playground.sandbox();
+      screen.result(
+          new Servers(sandbox.sourceDescription(), sandbox.targetDescription(), environment),
+          () -> {
+            screen.notice("source: " + sandbox.sourceDescription());
+            screen.notice("target: " + sandbox.targetDescription());
+            environment.forEach((name, value) -> screen.line("export " + name + "='" + value.replace("'", "'\\''") + "'"));
+            screen.line("ready");
+          });
+      context.interrupted().join();
+      return ExitStatus.DONE;
+    }
+  }
+}

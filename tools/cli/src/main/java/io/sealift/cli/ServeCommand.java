@@ -1,0 +1,85 @@
+package io.sealift.cli;
+
+import io.sealift.cli.local.Home;
+import io.sealift.cli.local.Pipeline;
+import io.sealift.cli.screen.Figures;
+import io.sealift.cli.screen.RunView;
+import io.sealift.cli.screen.Screen;
+import io.sealift.core.failure.ErrorCode;
+import io.sealift.core.failure.Failure;
+import io.sealift.core.failure.SealiftException;
+import io.sealift.journal.api.ManifestFolder;
+import io.sealift.proto.json.ErrorDocument;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "serve", description = "Run all services in this process, for the manifests in a directory.")
+final class ServeCommand extends Subcommand {
+  private record Serving(String url, List<String> transfers, List<ErrorDocument> problems) {}
+
+  @Parameters(paramLabel = "DIR", description = "The directory of manifests.")
+  Path directory = Path.of("");
+
+  @Option(names = "--port", paramLabel = "PORT", description = "The API's port on 127.0.0.1; 0 picks a free one. Default: ${DEFAULT-VALUE}.")
+  int port = 8080;
+
+  @Override
+  Map<String, String> quarkusProperties() {
+    // Quarkus reports a port in use only in its log, which is off.
+    try (ServerSocket trial = new ServerSocket(port, 1, InetAddress.getLoopbackAddress())) {
+      port = trial.getLocalPort();
+    } catch (IOException | IllegalArgumentException e) {
+      throw new SealiftException(ErrorCode.CONFIGURATION_INVALID, "Cannot listen on port " + port + ": " + e.getMessage() + ". Choose another with --port.");
+    }
+    Map<String, String> properties = new HashMap<>(super.quarkusProperties());
+    properties.put("quarkus.http.host-enabled", "true");
+    properties.put("quarkus.http.port", Integer.toString(port));
+    return properties;
+  }
+
+  @Override
+  protected ExitStatus execute(Context context) {
+    ManifestFolder manifests = new ManifestFolder(directory);
+    Screen screen = context.screen();
+    try (Home home = Home.enter(context);
+        Pipeline pipeline = new Pipeline(home.directory(), context.settings())) {
+      Set<String> reported = new HashSet<>();
+      pipeline.board().watch(status -> {
+            if (status.state().hasEnded() && reported.add(status.run())) {
+              screen.notice(RunView.summary(status));
+            }
+            if (!status.busy()) {
+              reported.remove(status.run());
+            }
+          });
+      context.runs().open(pipeline.node(), pipeline.board(), manifests);
+      announce(screen, manifests.entries());
+      context.interrupted().join();
+      return ExitStatus.DONE;
+    }
+  }
+
+  private void announce(Screen screen, List<ManifestFolder.Entry> entries) {
+    List<String> transfers = entries.stream().filter(entry -> entry.manifest() != null).map(ManifestFolder.Entry::name).toList();
+    List<Failure> problems = entries.stream().flatMap(entry -> entry.problems().stream()).toList();
+    String url = "http://127.0.0.1:" + port;
+    screen.result(
+        new Serving(url, transfers, ErrorDocument.of(problems)),
+        () -> {
+          screen.failures(problems);
+          screen.line("Serving " + Figures.count(transfers.size(), "transfer") + " at " + url);
+          screen.line("Start a run with: curl -X POST " + url + "/api/v1/transfers/NAME/runs");
+          screen.line("ready");
+        });
+  }
+}

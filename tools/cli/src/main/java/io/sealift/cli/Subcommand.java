@@ -1,0 +1,20 @@
+package io.sealift.cli;
+
+import java.util.Map;
+import picocli.CommandLine.Option;
+
+/** One command, with the options that all share. */
+public abstract class Subcommand {
+  /** Read before parsing, so that a refusal of the arguments is JSON too. */
+  @Option(names = "--json", description = "Print one JSON document on standard output.")
+  boolean json;
+
+  @Option(names = {"-v", "--verbose"}, description = "Print the services' logs on standard error.")
+  boolean verbose;
+
+  protected abstract ExitStatus execute(Context context);
+
+  Map<String, String> quarkusProperties() {
+    return Map.of("quarkus.log.console.level", verbose ? "INFO" : "OFF", "quarkus.http.host-enabled", "false");
+  }
+}

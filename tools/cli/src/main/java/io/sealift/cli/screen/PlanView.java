@@ -1,0 +1,48 @@
+package io.sealift.cli.screen;
+
+import io.sealift.cli.Plan;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** A plan, for people. */
+public final class PlanView {
+  private PlanView() {}
+
+  public static void show(Screen screen, Plan plan) {
+    screen.line("Transfer " + plan.transfer());
+    screen.table(
+        List.of(
+            List.of("source", plan.source() + " on " + plan.sourceVersion()),
+            List.of("target", plan.target() + " on " + plan.targetVersion()),
+            List.of("would", effect(plan))));
+    if (!plan.columns().isEmpty()) {
+      screen.line("\nColumns");
+      screen.table(
+          plan.columns().stream()
+              .map(column -> List.of(column.name(), column.sourceType(), "->", column.targetName(), column.targetType() + (column.nullable() ? " NULL" : " NOT NULL")))
+              .toList());
+    }
+    section(screen, "Query", Stream.ofNullable(plan.query()).toList());
+    section(screen, "DDL", plan.ddl());
+    section(screen, "Notes", plan.notes());
+    section(screen, "Problems", plan.problems().stream().map(problem -> problem.code() + ": " + problem.message()).toList());
+    screen.line(plan.problems().isEmpty() ? "\nReady to run. Nothing was changed." : "\nA run would be refused. Nothing was changed.");
+  }
+
+  private static String effect(Plan plan) {
+    if (plan.receipt() != null) {
+      return "change nothing: run " + plan.receipt().run() + " has published under this key";
+    }
+    if (!plan.targetExists()) {
+      return "create the table" + (plan.window() == null ? "" : " with the rows in " + plan.window());
+    }
+    return plan.window() == null ? "replace all rows" : "replace the rows in " + plan.window();
+  }
+
+  private static void section(Screen screen, String title, List<String> entries) {
+    if (!entries.isEmpty()) {
+      screen.line("\n" + title);
+      entries.forEach(entry -> screen.line(entry.indent(2).stripTrailing()));
+    }
+  }
+}

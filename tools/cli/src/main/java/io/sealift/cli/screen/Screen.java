@@ -1,0 +1,93 @@
+package io.sealift.cli.screen;
+
+import io.sealift.core.failure.Failure;
+import io.sealift.proto.json.Json;
+import io.sealift.proto.json.RefusalDocument;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.PrintStream;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+/**
+ * Standard output holds the result and nothing else; all that passes goes to standard error. With
+ * {@code --json} the result is one document.
+ */
+public final class Screen {
+  /** Names and messages come from servers and files, and must not steer the terminal. */
+  private static final Pattern CONTROL = Pattern.compile("[\\p{Cc}&&[^\\n\\t]]");
+
+  private final PrintStream out = new PrintStream(new FileOutputStream(FileDescriptor.out), true, UTF_8);
+  private final PrintStream err = new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8);
+  private final boolean terminal = Boolean.getBoolean("sealift.terminal");
+  private final boolean json;
+  private int liveLines;
+
+  public Screen(boolean json) {
+    this.json = json;
+  }
+
+  /** Prints the document if JSON was asked for, and else lets {@code forPeople} print. */
+  public void result(Object document, Runnable forPeople) {
+    if (json) {
+      out.println(Json.of(document));
+    } else {
+      forPeople.run();
+    }
+  }
+
+  public void refusal(List<Failure> failures) {
+    result(RefusalDocument.of(failures), () -> failures(failures));
+  }
+
+  public void failures(List<Failure> failures) {
+    failures.forEach(failure -> notice(failure.code() + ": " + failure.message()));
+  }
+
+  /** A line of the result for people. JSON has no place for it. */
+  public void line(String text) {
+    if (!json) {
+      print(out, text);
+    }
+  }
+
+  /** Lines up each column but the last. */
+  public void table(List<List<String>> rows) {
+    int columns = rows.stream().mapToInt(List::size).max().orElse(0);
+    int[] widths = IntStream.range(0, columns).map(i -> rows.stream().mapToInt(row -> row.get(i).length()).max().orElse(0)).toArray();
+    for (List<String> row : rows) {
+      line(IntStream.range(0, columns).mapToObj(i -> row.get(i) + " ".repeat(widths[i] - row.get(i).length())).collect(Collectors.joining("  ", "  ", "")).stripTrailing());
+    }
+  }
+
+  public void notice(String text) {
+    print(err, text);
+  }
+
+  /** On a terminal, draws lines over those of the last call. */
+  synchronized void live(List<String> lines) {
+    if (terminal) {
+      // Wrapping is off meanwhile, so that a narrow window cannot upset the count of lines.
+      err.print(erasure() + "\033[?7l" + String.join("\n", lines) + "\033[?7h\n");
+      liveLines = lines.size();
+    }
+  }
+
+  /** Leaves the live lines as they are. */
+  synchronized void keepLive() {
+    liveLines = 0;
+  }
+
+  private synchronized void print(PrintStream stream, String text) {
+    err.print(erasure());
+    liveLines = 0;
+    stream.println(CONTROL.matcher(text).replaceAll("\uFFFD"));
+  }
+
+  private String erasure() {
+    return liveLines == 0 ? "" : "\033[" + liveLines + "F\033[J";
+  }
+}
