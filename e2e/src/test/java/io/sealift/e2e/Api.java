@@ -1,0 +1,65 @@
+package io.sealift.e2e;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.function.Predicate;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+/** A journal's REST API, and the directory from which it reads manifests. */
+record Api(String url, Path manifests) {
+  private static final HttpClient HTTP = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+
+  void define(String transfer, String manifest) {
+    try {
+      Files.writeString(manifests.resolve(transfer + ".yaml"), manifest);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  HttpRequest.Builder trigger(String transfer, String body) {
+    return HttpRequest.newBuilder(URI.create(url + "/api/v1/transfers/" + transfer + "/runs")).POST(HttpRequest.BodyPublishers.ofString(body));
+  }
+
+  /** Returns the run's id. */
+  String start(String transfer, String body) {
+    HttpResponse<String> response = send(trigger(transfer, body));
+    assertThat(response.statusCode()).as(response.body()).isEqualTo(202);
+    return Program.parse(response.body()).get("run").asText();
+  }
+
+  JsonNode show(String run) {
+    return Program.parse(send(HttpRequest.newBuilder(URI.create(url + "/api/v1/runs/" + run))).body());
+  }
+
+  JsonNode awaitThat(String run, Predicate<JsonNode> condition) {
+    JsonNode status = await().atMost(Program.PATIENCE).pollInterval(Duration.ofMillis(50)).until(() -> show(run), condition.or(Api::hasEnded));
+    assertThat(status).matches(condition);
+    return status;
+  }
+
+  JsonNode awaitState(String run, String state) {
+    return awaitThat(run, status -> status.path("state").asText().equals(state));
+  }
+
+  JsonNode deliver(String transfer, String body) {
+    return awaitState(start(transfer, body), "succeeded");
+  }
+
+  static boolean hasEnded(JsonNode status) {
+    return status.path("timings").has("ended");
+  }
+
+  static HttpResponse<String> send(HttpRequest.Builder request) {
+    return HTTP.sendAsync(request.build(), HttpResponse.BodyHandlers.ofString()).join();
+  }
+}

@@ -1,0 +1,244 @@
+package io.sealift.e2e;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.sealift.testkit.TestServers;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import static io.sealift.e2e.Databases.hourlyTable;
+import static io.sealift.e2e.Databases.labels;
+import static io.sealift.e2e.Databases.manifest;
+import static io.sealift.e2e.Databases.refill;
+import static io.sealift.e2e.Databases.target;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_16LE;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+/** The five services as separate processes, with two importers. */
+class PipelineIT {
+  private static final String IN_THREE_CHUNKS = "mode: full_refresh\nlimits: {max_rows: 40}";
+
+  private static Services services;
+  private static Api api;
+
+  @BeforeAll
+  static void start(@TempDir Path directory) throws IOException {
+    services = new Services(directory, Databases.environment(), Map.of("SEALIFT_KAFKA_BOOTSTRAP_SERVERS", TestServers.kafka(), "SEALIFT_THREADS_IMPORT", "1"));
+    services.start("journal", "extractor", "sealer", "importer-1", "importer-2", "publisher");
+    api = services.api("journal");
+  }
+
+  @AfterAll
+  static void stop() {
+    services.close();
+  }
+
+  @Test
+  void theIeeeRegistryArrivesValueForValueAndKafkaSeesNoneOfIt() throws Exception {
+    List<List<String>> rows = IeeeRegistry.rows();
+    List<String> cells = rows.stream().flatMap(List::stream).toList();
+    assertThat(cells).anyMatch(cell -> cell.contains("\"")).anyMatch(cell -> cell.contains("\n")).anyMatch(cell -> cell.contains("é"));
+    assertThat(rows.stream().map(row -> row.get(1)).distinct().count()).isLessThan(rows.size());
+    String table = IeeeRegistry.load(rows);
+    api.define(table, manifest(table, "mode: full_refresh\nlimits: {max_rows: 2000}"));
+
+    JsonNode result = api.deliver(table, "{}");
+
+    String run = result.get("run").asText();
+    assertThat(counted(IeeeRegistry.inSource(table))).isEqualTo(counted(rows));
+    assertThat(counted(IeeeRegistry.inTarget(table))).isEqualTo(counted(rows));
+    assertThat(result.get("rows").asInt()).isEqualTo(rows.size());
+    assertThat(result.get("digest").asText()).isEqualTo(IeeeRegistry.digest(rows));
+    assertThat(result.at("/progress/verified/chunks").asInt()).isGreaterThan(10);
+    assertThat(List.of("importer-1", "importer-2")).allMatch(importer -> services.get(importer).out().contains("Finished import task " + run));
+    assertThat(services.payloads(run)).isEmpty();
+    assertThat(Databases.attemptTables(run)).isEmpty();
+
+    String evidence = Files.readString(services.store().resolve("e2e/evidence/" + run + ".json"));
+    assertThat(Program.parse(evidence).get("receipt")).isEqualTo(result.get("receipt"));
+    Map<String, String> topics = KafkaContents.read(TestServers.kafka());
+    assertThat(topics.get("sealift.import")).contains(table);
+    assertThat(topics.get("sealift-journal-changelog")).contains(table);
+    assertThat(found(cells, String.join("", topics.values()) + evidence + services.logs())).isEmpty();
+    assertThat(found(cells, "planted: " + rows.get(0).get(2))).isNotEmpty();
+  }
+
+  private static Map<List<String>, Long> counted(List<List<String>> rows) {
+    return rows.stream().collect(Collectors.groupingBy(row -> row, Collectors.counting()));
+  }
+
+  /** The values, of those too long to match by chance, that start anywhere in the bytes. */
+  private static Set<String> found(List<String> values, String bytes) {
+    int length = 16;
+    Set<String> starts =
+        values.stream()
+            .filter(value -> value.strip().length() >= length)
+            .flatMap(value -> Stream.of(UTF_8, UTF_16LE).map(charset -> new String(value.strip().getBytes(charset), 0, length, ISO_8859_1)))
+            .collect(Collectors.toSet());
+    return IntStream.rangeClosed(0, bytes.length() - length).mapToObj(at -> bytes.substring(at, at + length)).filter(starts::contains).collect(Collectors.toSet());
+  }
+
+  @Test
+  void aStagedValueThatIsAlteredIsNeverPublished() {
+    String table = publishedThenChanged();
+    services.stop("sealer");
+    String run = api.start(table, "{}");
+    api.awaitThat(run, status -> status.at("/progress/source_ended").asBoolean());
+    services.stop("publisher");
+    services.start("sealer");
+    api.awaitState(run, "stage_complete");
+
+    List<String> staged = Databases.attemptTables(run);
+    assertThat(staged).hasSize(3);
+    String label = target("SELECT name FROM sys.columns WHERE object_id = OBJECT_ID('sealift." + staged.get(0) + "') AND column_id = 3").get(0).get(0);
+    target("UPDATE TOP (1) sealift." + staged.get(0) + " SET " + label + " = N'New'");
+    services.start("publisher");
+
+    assertNotPublished(table, run, "DIGEST_MISMATCH");
+  }
+
+  @Test
+  void aDraftWithOneAlteredByteIsNeverPublished() throws IOException {
+    String table = publishedThenChanged();
+    services.stop("sealer");
+    String run = api.start(table, "{}");
+    api.awaitThat(run, status -> status.at("/progress/source_ended").asBoolean());
+
+    alterOneValue(services.payloads(run).get(1));
+    services.start("sealer");
+
+    assertNotPublished(table, run, "PAYLOAD_CORRUPT");
+  }
+
+  @Test
+  void aSealedPayloadWithOneAlteredByteIsNeverPublished() throws IOException {
+    String table = publishedThenChanged();
+    services.stop("importer-1", "importer-2");
+    String run = api.start(table, "{}");
+    api.awaitThat(run, status -> status.at("/progress/sealed/chunks").asInt() == 3);
+
+    alterOneValue(services.payloads(run).get(2));
+    services.start("importer-1", "importer-2");
+
+    assertNotPublished(table, run, "PAYLOAD_CORRUPT");
+  }
+
+  private static String publishedThenChanged() {
+    String table = hourlyTable(100);
+    api.define(table, manifest(table, IN_THREE_CHUNKS));
+    api.deliver(table, "{}");
+    refill(table, 120, "new");
+    return table;
+  }
+
+  /** Leaves the file valid Arrow, so that only its hash can tell. */
+  private static void alterOneValue(Path payload) throws IOException {
+    byte[] bytes = Files.readAllBytes(payload);
+    bytes[new String(bytes, ISO_8859_1).indexOf("newnew")] = 'N';
+    Files.delete(payload);
+    Files.write(payload, bytes);
+  }
+
+  private static void assertNotPublished(String table, String run, String code) {
+    assertThat(api.awaitState(run, "failed").at("/error/code").asText()).isEqualTo(code);
+    assertThat(labels(table)).containsExactly("old=100");
+    assertThat(target("SELECT COUNT(*) FROM sealift.receipts WHERE run = '" + run + "'")).containsExactly(List.of("0"));
+    services.awaitCleanup(run);
+  }
+
+  @Test
+  void aWindowReplacesItsOwnRowsInATableThatWasThere() {
+    String table = hourlyTable(72);
+    target("CREATE TABLE dbo." + table + " (LABEL nvarchar(10) NOT NULL, At datetime2(3) NULL, Id bigint NOT NULL PRIMARY KEY)");
+    target("INSERT INTO dbo." + table + " VALUES (N'before', '2025-01-01T22:59:59.999', 100), (N'first', '2025-01-01T23:00:00', 101), "
+            + "(N'last', '2025-01-02T22:59:59.999', 102), (N'after', '2025-01-02T23:00:00', 103), (N'timeless', NULL, 104)");
+    api.define(table, manifest(table, "mode: window\ntimezone: Europe/Berlin\nwindow: {column: at}"));
+
+    JsonNode result = api.deliver(table, "{\"from\": \"2025-01-02\", \"to\": \"2025-01-03\"}");
+
+    assertThat(result.get("rows").asInt()).isEqualTo(24);
+    assertThat(labels(table)).containsExactly("after=1", "before=1", "old=24", "timeless=1");
+    assertThat(target("SELECT MIN(Id), MAX(Id) FROM dbo." + table + " WHERE LABEL = N'old'")).containsExactly(List.of("23", "46"));
+  }
+
+  @Test
+  void anEmptySourceCreatesATargetButEmptiesOneOnlyIfAllowed() {
+    String table = hourlyTable(0);
+    api.define(table, manifest(table, "mode: full_refresh"));
+    assertThat(api.deliver(table, "{}").get("digest").asText()).isEqualTo("0".repeat(64));
+    target("INSERT INTO dbo." + table + " VALUES (1, '2025-01-01T00:00:00', N'kept')");
+
+    assertThat(api.awaitState(api.start(table, "{}"), "failed").at("/error/code").asText()).isEqualTo("QUALITY_FAILED");
+    assertThat(labels(table)).containsExactly("kept=1");
+
+    api.define(table, manifest(table, "mode: full_refresh\nquality: {allow_empty: true}"));
+    api.deliver(table, "{}");
+    assertThat(labels(table)).isEmpty();
+  }
+
+  @Test
+  void anEmptyWindowEmptiesOnlyItselfAndOnlyIfAllowed() {
+    String table = hourlyTable(48);
+    String day = "{\"from\": \"2025-01-02\", \"to\": \"2025-01-03\"}";
+    api.define(table, manifest(table, "mode: window\nwindow: {column: at}"));
+    api.deliver(table, "{\"from\": \"2025-01-01\", \"to\": \"2025-02-01\"}");
+    refill(table, 24, "new");
+
+    assertThat(api.awaitState(api.start(table, day), "failed").at("/error/code").asText()).isEqualTo("QUALITY_FAILED");
+    api.define(table, manifest(table, "mode: window\nwindow: {column: at}\nquality: {allow_empty: true}"));
+    api.deliver(table, day);
+    assertThat(labels(table)).containsExactly("old=24");
+  }
+
+  @Test
+  void aSpoolOfOneChunkStillDeliversEverything() {
+    String table = hourlyTable(100);
+    api.define(table, manifest(table, "mode: full_refresh\nlimits: {max_rows: 20, max_pending: 1}"));
+    JsonNode result =
+        api.awaitThat(
+            api.start(table, "{}"),
+            status -> {
+              assertThat(status.at("/progress/drafted/chunks").asInt() - status.at("/progress/verified/chunks").asInt()).isLessThanOrEqualTo(1);
+              return Api.hasEnded(status);
+            });
+    assertThat(result.at("/progress/verified/chunks").asInt()).isEqualTo(5);
+    assertThat(labels(table)).containsExactly("old=100");
+  }
+
+  @Test
+  void aKeyIsOneRunAndKeepsItsWindow() {
+    String table = hourlyTable(48);
+    String trigger = "{\"key\": \"night\", \"from\": \"2025-01-01\", \"to\": \"2025-01-02\"}";
+    api.define(table, manifest(table, "mode: window\nwindow: {column: at}"));
+    String run = api.start(table, trigger);
+    assertThat(api.start(table, trigger)).isEqualTo(run);
+    api.awaitState(run, "succeeded");
+    assertThat(api.start(table, trigger)).isEqualTo(run);
+
+    var conflict = Api.send(api.trigger(table, trigger.replace("01-02", "01-03")));
+    assertThat(conflict.statusCode()).isEqualTo(409);
+    assertThat(Program.parse(conflict.body()).get("code").asText()).isEqualTo("KEY_CONFLICT");
+  }
+
+  @Test
+  void theApiRefusesBadRequestsAndWebPages() {
+    api.define("sound", manifest("sound", "mode: full_refresh"));
+    api.define("broken", "mode: sometimes");
+    assertThat(Api.send(api.trigger("absent", "{}")).statusCode()).isEqualTo(404);
+    assertThat(Api.send(api.trigger("broken", "{}")).body()).contains("MANIFEST_INVALID", "broken.yaml");
+    assertThat(Api.send(api.trigger("sound", "{\"form\": \"2025-01-01\"}")).statusCode()).isEqualTo(400);
+    assertThat(Api.send(api.trigger("sound", " ".repeat(20_000))).statusCode()).isEqualTo(413);
+    assertThat(Api.send(api.trigger("sound", "{}").header("Origin", "https://example.com")).statusCode()).isEqualTo(403);
+  }
+}
