@@ -13,6 +13,7 @@ import io.sealift.proto.Topics;
 import java.security.SecureRandom;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -74,6 +75,7 @@ final class JournalProcessor extends ContextualProcessor<String, byte[], String,
       return;
     }
     Effects effects = decide(request.command(), Instant.ofEpochMilli(record.timestamp()));
+    effects.faults().forEach(fault -> LOG.error("Passed over a run. {}", fault));
     KeyValueStore<String, byte[]> store = store();
     effects
         .changes()
@@ -119,7 +121,7 @@ final class JournalProcessor extends ContextualProcessor<String, byte[], String,
   }
 
   private static Effects refusal(Failure failure) {
-    return new Effects(Map.of(), new Reply.Refused(failure), Map.of(), Map.of());
+    return new Effects(Map.of(), new Reply.Refused(failure), Map.of(), Map.of(), List.of());
   }
 
   private void send(String topic, String key, Optional<byte[]> value) {

@@ -149,7 +149,10 @@ record AvroMapping(Schema schema, UnaryOperator<Object> toAvro, UnaryOperator<Ob
     if (!component.getAnnotatedType().isAnnotationPresent(Nullable.class)) {
       return new Schema.Field(component.getName(), schema);
     }
-    Schema optional = Schema.createUnion(Schema.create(Schema.Type.NULL), schema);
+    List<Schema> members = schema.isUnion() ? schema.getTypes() : List.of(schema);
+    Schema optional =
+        Schema.createUnion(
+            Stream.concat(Stream.of(Schema.create(Schema.Type.NULL)), members.stream()).toList());
     return new Schema.Field(component.getName(), optional, null, JsonProperties.NULL_VALUE);
   }
 

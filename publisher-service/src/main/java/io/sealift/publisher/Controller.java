@@ -21,8 +21,12 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 
-/** Settles attempts, writes evidence and cleans up. All of it is safe to do twice. */
-public record Controller(Function<String, Target> targets, PayloadStore store, StoreLayout layout)
+/** Settles attempts, writes evidence, cleans up and runs errands. All of it is safe to do twice. */
+public record Controller(
+    Function<String, Target> targets,
+    PayloadStore store,
+    StoreLayout layout,
+    GarbageCollector collector)
     implements StageHandler {
   @Override
   public void perform(Work work, Lease lease) {
@@ -32,6 +36,10 @@ public record Controller(Function<String, Target> targets, PayloadStore store, S
     } else if (work instanceof Work.WriteEvidence evidence) {
       write(evidence, lease);
       lease.report(new Outcome.EvidenceWritten());
+    } else if (work instanceof Work.CollectTables collect) {
+      lease.report(collector.tables(targets.apply(lease.task().connection()), collect.remove()));
+    } else if (work instanceof Work.CollectFiles collect) {
+      lease.report(collector.files(collect.remove()));
     } else {
       cleanUp(lease);
       lease.report(new Outcome.CleanedUp());

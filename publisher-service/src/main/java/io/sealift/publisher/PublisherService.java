@@ -2,6 +2,7 @@ package io.sealift.publisher;
 
 import io.quarkus.runtime.annotations.QuarkusMain;
 import io.sealift.core.chunk.StoreLayout;
+import io.sealift.core.port.PayloadStore;
 import io.sealift.core.port.Target;
 import io.sealift.core.work.Stage;
 import io.sealift.payload.DirectoryStore;
@@ -22,11 +23,10 @@ public class PublisherService extends Service {
         name -> new SqlServerTarget(settings.connection(name), schema);
     node.work(Stage.INSPECT, new Inspector(targets));
     node.work(Stage.PUBLISH, new Publisher(targets));
-    node.work(
-        Stage.CONTROL,
-        new Controller(
-            targets,
-            new DirectoryStore(settings.storeDirectory()),
-            new StoreLayout(settings.installation())));
+    PayloadStore store = new DirectoryStore(settings.storeDirectory());
+    StoreLayout layout = new StoreLayout(settings.installation());
+    GarbageCollector collector = new GarbageCollector(store, layout, node.journal());
+    node.work(Stage.CONTROL, new Controller(targets, store, layout, collector));
+    node.keep(new Sweeper(collector, settings.sweep()));
   }
 }

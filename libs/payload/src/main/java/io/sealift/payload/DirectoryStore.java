@@ -22,9 +22,11 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileAttribute;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.stream.Stream;
 
 /** A payload store in a directory whose file system has hard links. Processes may share it. */
 public final class DirectoryStore implements PayloadStore {
@@ -100,6 +102,20 @@ public final class DirectoryStore implements PayloadStore {
       }
     } catch (IOException failure) {
       throw failed("delete", folder, failure);
+    }
+  }
+
+  @Override
+  public List<String> folders(String folder) {
+    try (Stream<Path> entries = Files.list(resolve(folder))) {
+      return entries
+          .filter(Files::isDirectory)
+          .map(entry -> folder + "/" + entry.getFileName())
+          .toList();
+    } catch (NoSuchFileException missing) {
+      return List.of();
+    } catch (IOException failure) {
+      throw failed("list", folder, failure);
     }
   }
 

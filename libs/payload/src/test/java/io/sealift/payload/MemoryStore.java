@@ -10,6 +10,7 @@ import java.nio.channels.Channels;
 import java.nio.channels.SeekableByteChannel;
 import java.util.HashMap;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.arrow.vector.util.ByteArrayReadableSeekableByteChannel;
@@ -17,6 +18,11 @@ import org.apache.arrow.vector.util.ByteArrayReadableSeekableByteChannel;
 /** A store whose files a test can reach into. */
 final class MemoryStore implements PayloadStore {
   final Map<String, byte[]> files = new HashMap<>();
+
+  @Override
+  public List<String> folders(String folder) {
+    throw new UnsupportedOperationException();
+  }
 
   @Override
   public Optional<StoredFile> create(String key, Content content) {

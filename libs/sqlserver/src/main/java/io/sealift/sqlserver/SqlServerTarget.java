@@ -15,6 +15,7 @@ import io.sealift.core.run.RunRequest;
 import io.sealift.sqlserver.catalog.Inspector;
 import io.sealift.sqlserver.catalog.Rights;
 import io.sealift.sqlserver.catalog.TargetTable;
+import io.sealift.sqlserver.ledger.AttemptTables;
 import io.sealift.sqlserver.ledger.Fence;
 import io.sealift.sqlserver.ledger.Ledger;
 import io.sealift.sqlserver.publication.Publication;
@@ -24,6 +25,7 @@ import io.sealift.sqlserver.stage.Import;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 
@@ -110,6 +112,11 @@ public final class SqlServerTarget implements Target {
     if (!attempts.isEmpty()) {
       settleAll(attempts);
     }
+  }
+
+  @Override
+  public Map<String, Attempt> attemptTables(String installation) {
+    return server.briefSession(session -> new AttemptTables(ledger).of(session, installation));
   }
 
   private List<Receipt> settleAll(List<Attempt> attempts) {

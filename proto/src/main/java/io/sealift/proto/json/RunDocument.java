@@ -32,7 +32,7 @@ public record RunDocument(
 
   public static RunDocument of(RunStatus status) {
     Receipt receipt = status.receipt();
-    List<ErrorDocument> problems = ErrorDocument.of(status.failures());
+    List<ErrorDocument> problems = ErrorDocument.of(status.problems());
     return new RunDocument(
         receipt == null ? status.run() : receipt.run(),
         status.state(),

@@ -52,7 +52,7 @@ final class Chunks {
                   + " limits.max_rows."));
     } else {
       put(run, new ChunkRecord(1, draft, null, List.of(), null, Retry.FRESH));
-      run.flow = run.flow.drafted(draft);
+      run.flow = run.flow.drafted(draft, run.limits());
       advance(run);
     }
   }
@@ -107,7 +107,7 @@ final class Chunks {
   /** Starts whatever the counters allow. */
   static void advance(Run run) {
     while (run.flow.maySeal(run.limits())) {
-      Tasks.open(run, new Job(Job.Kind.SEAL, run.flow.sealsStarted(), null, 0));
+      Tasks.open(run, Job.of(Job.Kind.SEAL, run.flow.sealsStarted(), null));
       run.flow = run.flow.sealStarted();
     }
     while (run.flow.mayImport(run.limits())
@@ -118,6 +118,8 @@ final class Chunks {
     }
     if (run.flow.isComplete()) {
       completeStage(run);
+    } else if (run.flow.hasDrained()) {
+      Endings.stop(run, Stop.EXTRACT_AGAIN, run.failures);
     }
   }
 
@@ -129,12 +131,12 @@ final class Chunks {
         run,
         new ChunkRecord(
             chunk.version() + 1, chunk.draft(), chunk.sealed(), attempts, null, chunk.retry()));
-    Tasks.open(run, new Job(Job.Kind.IMPORT, ordinal, attempt, 0), chunk.retry().delay());
+    Tasks.open(run, Job.of(Job.Kind.IMPORT, ordinal, attempt), chunk.retry().delay());
   }
 
   static void completeStage(Run run) {
     run.become(RunState.STAGE_COMPLETE);
-    Tasks.open(run, new Job(Job.Kind.PUBLISH, 0, run.step.randomId(), 0), run.retry.delay());
+    Tasks.open(run, Job.of(Job.Kind.PUBLISH, 0, run.step.randomId()), run.retry.delay());
   }
 
   private static void put(Run run, ChunkRecord chunk) {

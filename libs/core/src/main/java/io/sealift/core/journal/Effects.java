@@ -4,6 +4,7 @@ import io.sealift.core.run.RunStatus;
 import io.sealift.core.work.Offer;
 import io.sealift.core.work.Reply;
 import io.sealift.core.work.Stage;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
@@ -13,9 +14,11 @@ import java.util.Optional;
  * @param changes by key; empty deletes
  * @param offers by stage, then by task name; empty withdraws an offer
  * @param statuses by run; empty when the run is forgotten
+ * @param faults runs that a tick had to leave as they were, for the log
  */
 public record Effects(
     Map<String, Optional<JournalRecord>> changes,
     Reply reply,
     Map<Stage, Map<String, Optional<Offer>>> offers,
-    Map<String, Optional<RunStatus>> statuses) {}
+    Map<String, Optional<RunStatus>> statuses,
+    List<String> faults) {}

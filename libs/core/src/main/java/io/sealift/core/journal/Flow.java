@@ -13,18 +13,34 @@ import io.sealift.core.run.Tally;
  * @param importsStarted chunks handed to the importer
  * @param allocatedBytes the space that the verified tables take
  */
-public record Flow(Progress progress, int sealsStarted, int importsStarted, long allocatedBytes) {
+public record Flow(
+    Progress progress, int sealsStarted, int importsStarted, long allocatedBytes, Spool spool) {
   static final Flow NONE =
-      new Flow(new Progress(Tally.NONE, Tally.NONE, Tally.NONE, false), 0, 0, 0);
+      new Flow(new Progress(Tally.NONE, Tally.NONE, Tally.NONE, false), 0, 0, 0, Spool.NEVER_FULL);
 
-  Flow drafted(Draft draft) {
-    return with(
-        new Progress(progress.drafted().plus(draft), progress.sealed(), progress.verified(), false),
-        0);
+  /** What the spool has done to the reading of the source. */
+  public enum Spool {
+    NEVER_FULL,
+    WAS_FULL,
+    /** The source is lost. Reading again is useless until the later stages show that they work. */
+    DRAINING
+  }
+
+  Flow drafted(Draft draft, Limits limits) {
+    Flow next =
+        with(
+            new Progress(
+                progress.drafted().plus(draft), progress.sealed(), progress.verified(), false),
+            0);
+    return next.hasRoom(limits) ? next : next.with(Spool.WAS_FULL);
   }
 
   Flow sourceEnded() {
     return with(new Progress(progress.drafted(), progress.sealed(), progress.verified(), true), 0);
+  }
+
+  Flow sourceLost() {
+    return with(Spool.DRAINING);
   }
 
   Flow sealed(Draft draft) {
@@ -48,11 +64,11 @@ public record Flow(Progress progress, int sealsStarted, int importsStarted, long
   }
 
   Flow sealStarted() {
-    return new Flow(progress, sealsStarted + 1, importsStarted, allocatedBytes);
+    return new Flow(progress, sealsStarted + 1, importsStarted, allocatedBytes, spool);
   }
 
   Flow importStarted() {
-    return new Flow(progress, sealsStarted, importsStarted + 1, allocatedBytes);
+    return new Flow(progress, sealsStarted, importsStarted + 1, allocatedBytes, spool);
   }
 
   boolean maySeal(Limits limits) {
@@ -74,11 +90,27 @@ public record Flow(Progress progress, int sealsStarted, int importsStarted, long
             && bytes <= limits.maxTotalIpcBytes() - limits.maxIpcFileBytes());
   }
 
+  boolean wasFull() {
+    return spool == Spool.WAS_FULL;
+  }
+
   boolean isComplete() {
-    return progress.sourceEnded() && progress.verified().equals(progress.drafted());
+    return progress.sourceEnded() && isEmpty();
+  }
+
+  boolean hasDrained() {
+    return spool == Spool.DRAINING && isEmpty();
+  }
+
+  private boolean isEmpty() {
+    return progress.verified().equals(progress.drafted());
   }
 
   private Flow with(Progress next, long allocated) {
-    return new Flow(next, sealsStarted, importsStarted, allocatedBytes + allocated);
+    return new Flow(next, sealsStarted, importsStarted, allocatedBytes + allocated, spool);
+  }
+
+  private Flow with(Spool next) {
+    return new Flow(progress, sealsStarted, importsStarted, allocatedBytes, next);
   }
 }

@@ -1,5 +1,6 @@
 package io.sealift.core.journal;
 
+import io.sealift.core.failure.Failure;
 import io.sealift.core.work.Stage;
 import org.jspecify.annotations.Nullable;
 
@@ -10,7 +11,8 @@ import org.jspecify.annotations.Nullable;
  * @param attempt the id of the attempt that it makes or settles
  * @param setbacks how many tasks before it failed at the same control work
  */
-public record Job(Kind kind, int ordinal, @Nullable String attempt, int setbacks) {
+public record Job(
+    Kind kind, int ordinal, @Nullable String attempt, int setbacks, @Nullable Failure lastSetback) {
   public enum Kind {
     INSPECT(Stage.INSPECT),
     EXTRACT(Stage.EXTRACT),
@@ -30,7 +32,11 @@ public record Job(Kind kind, int ordinal, @Nullable String attempt, int setbacks
   }
 
   static Job of(Kind kind) {
-    return new Job(kind, 0, null, 0);
+    return of(kind, 0, null);
+  }
+
+  static Job of(Kind kind, int ordinal, @Nullable String attempt) {
+    return new Job(kind, ordinal, attempt, 0, null);
   }
 
   boolean settles() {
@@ -43,11 +49,10 @@ public record Job(Kind kind, int ordinal, @Nullable String attempt, int setbacks
 
   /** The job that settles this writer. */
   Job settlement() {
-    return new Job(
-        kind == Kind.IMPORT ? Kind.SETTLE_IMPORT : Kind.SETTLE_PUBLICATION, ordinal, attempt, 0);
+    return of(kind == Kind.IMPORT ? Kind.SETTLE_IMPORT : Kind.SETTLE_PUBLICATION, ordinal, attempt);
   }
 
-  Job again() {
-    return new Job(kind, ordinal, attempt, setbacks + 1);
+  Job again(Failure failure) {
+    return new Job(kind, ordinal, attempt, setbacks + 1, failure);
   }
 }

@@ -1,8 +1,6 @@
 package io.sealift.core.journal;
 
 import io.sealift.core.chunk.ChunkId;
-import io.sealift.core.failure.ErrorCode;
-import io.sealift.core.failure.Failure;
 import io.sealift.core.journal.JournalRecord.ChunkRecord;
 import io.sealift.core.journal.JournalRecord.RunRecord;
 import io.sealift.core.journal.JournalRecord.TaskRecord;
@@ -13,9 +11,7 @@ import io.sealift.core.work.Outcome;
 import io.sealift.core.work.Reply;
 import io.sealift.core.work.TaskRef;
 import java.time.Instant;
-import java.util.List;
 import java.util.Optional;
-import java.util.function.Supplier;
 import java.util.random.RandomGenerator;
 import java.util.stream.IntStream;
 
@@ -36,7 +32,10 @@ public final class Journal {
       return step.finish(Submissions.submit(step, submit));
     }
     if (command instanceof Command.Cancel cancel) {
-      return step.finish(cancel(step, cancel.run()));
+      return step.finish(Interventions.on(step, cancel.run(), Interventions::cancel));
+    }
+    if (command instanceof Command.Reconcile reconcile) {
+      return step.finish(Interventions.on(step, reconcile.run(), Interventions::reconcile));
     }
     Reply reply = answer(step, command);
     return step.finish(() -> reply);
@@ -49,32 +48,38 @@ public final class Journal {
 
   private static Reply answer(Step step, Command command) {
     if (command instanceof Command.Claim claim) {
-      return claim(step, claim.task(), claim.token());
+      return Errands.isErrand(claim.task())
+          ? Errands.advance(step, claim.task(), claim.token(), /* claiming= */ true, null)
+          : claim(step, claim.task(), claim.token());
     }
     if (command instanceof Command.Renew renew) {
-      return renew(step, renew.task(), renew.token());
+      return Errands.isErrand(renew.task())
+          ? Errands.advance(step, renew.task(), renew.token(), /* claiming= */ false, null)
+          : renew(step, renew.task(), renew.token());
     }
     if (command instanceof Command.Report report) {
-      return report(step, report);
+      return Errands.isErrand(report.task())
+          ? Errands.advance(
+              step, report.task(), report.token(), /* claiming= */ false, report.outcome())
+          : report(step, report);
     }
     if (command instanceof Command.ListChunks list) {
       return list(step, list.first());
     }
+    if (command instanceof Command.Errand errand) {
+      return Errands.request(step, errand);
+    }
+    if (command instanceof Command.FindLive find) {
+      return new Reply.Live(
+          find.runs().stream()
+              .filter(
+                  run ->
+                      step.find(Keys.run(run), RunRecord.class).isPresent()
+                          && step.run(run).isBusy())
+              .toList());
+    }
     Timers.tick(step);
     return new Reply.Accepted(false);
-  }
-
-  private static Supplier<Reply> cancel(Step step, String id) {
-    if (step.find(Keys.run(id), RunRecord.class).isEmpty()) {
-      return () ->
-          new Reply.Refused(Failure.of(ErrorCode.REQUEST_INVALID, "There is no such run."));
-    }
-    Run run = step.run(id);
-    if (run.receipt == null && !run.state().hasEnded() && run.stopping != Stop.FAIL) {
-      Endings.stop(
-          run, Stop.CANCEL, List.of(Failure.of(ErrorCode.CANCELLED, "The run was cancelled.")));
-    }
-    return () -> new Reply.Status(run.status());
   }
 
   private static Reply claim(Step step, TaskRef ref, String token) {
@@ -83,7 +88,7 @@ public final class Journal {
       return repeatedOrStale(step, ref, token);
     }
     Tasks.lease(step, new TaskRecord(ref.next(), task.job(), token, task.due()));
-    step.announce(task, Optional.empty());
+    step.announce(task.job().kind().stage, ref, Optional.empty());
     Run run = step.run(ref.run());
     if (task.job().kind() == Job.Kind.PUBLISH) {
       run.become(RunState.PUBLISHING);

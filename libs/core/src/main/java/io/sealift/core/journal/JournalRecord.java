@@ -10,6 +10,7 @@ import io.sealift.core.receipt.Receipt;
 import io.sealift.core.run.RunRequest;
 import io.sealift.core.run.RunState;
 import io.sealift.core.run.Timings;
+import io.sealift.core.work.Outcome;
 import io.sealift.core.work.TaskRef;
 import java.time.Instant;
 import java.util.List;
@@ -88,6 +89,16 @@ public sealed interface JournalRecord {
   record TaskRecord(TaskRef ref, Job job, @Nullable String token, Instant due)
       implements JournalRecord {}
 
-  /** When to forget a finished run's details or, if {@code whole}, the run itself. */
-  record ExpiryRecord(String run, Instant due, boolean whole) implements JournalRecord {}
+  /** An errand; {@code token} and {@code due} are as in a task. */
+  record ErrandRecord(@Nullable String token, Instant due, @Nullable Outcome outcome)
+      implements JournalRecord {}
+
+  /** When to forget something that is finished. */
+  record ExpiryRecord(String id, Instant due, Part part) implements JournalRecord {
+    public enum Part {
+      DETAILS,
+      RUN,
+      ERRAND
+    }
+  }
 }

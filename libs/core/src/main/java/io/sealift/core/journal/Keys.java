@@ -67,6 +67,10 @@ final class Keys {
     return closedTasks(task.run()) + task.number();
   }
 
+  static String errand(String id) {
+    return "errand/" + id;
+  }
+
   static String expiry(Instant due, String run) {
     return EXPIRIES + sortable(due.toEpochMilli()) + "/" + run;
   }

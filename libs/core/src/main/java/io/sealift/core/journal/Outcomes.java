@@ -15,7 +15,10 @@ final class Outcomes {
       Setbacks.record(run, job, failed.failures());
       return;
     }
-    if (run.stopping == null && !run.state().hasEnded() && !job.settles() && !run.isUnknown()) {
+    if (run.stopping == null
+        && !run.state().hasEnded()
+        && !job.settles()
+        && run.flow.spool() != Flow.Spool.DRAINING) {
       run.failures = List.of();
     }
     switch (job.kind()) {

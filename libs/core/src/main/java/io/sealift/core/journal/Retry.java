@@ -11,10 +11,12 @@ import org.jspecify.annotations.Nullable;
  * What a step has used of its three tries. Waiting out an outage uses none.
  *
  * @param waits failures that were put down to an outage
- * @param outageSince when the first of them came
+ * @param outageSince when the current outage began
+ * @param lastFailure tells one long outage from two short ones
  */
-public record Retry(int tries, int waits, @Nullable Instant outageSince) {
-  static final Retry FRESH = new Retry(0, 0, null);
+public record Retry(
+    int tries, int waits, @Nullable Instant outageSince, @Nullable Instant lastFailure) {
+  static final Retry FRESH = new Retry(0, 0, null, null);
 
   private static final int MAX_TRIES = 3;
   private static final Duration FIRST_DELAY = Duration.ofMillis(500);
@@ -36,13 +38,21 @@ public record Retry(int tries, int waits, @Nullable Instant outageSince) {
 
   Retry after(Failure failure, Instant now, Duration patience) {
     if (!failure.retryable()) {
-      return new Retry(MAX_TRIES, waits, outageSince);
+      return new Retry(MAX_TRIES, waits, outageSince, now);
     }
+    return OUTAGES.contains(failure.code())
+        ? afterOutage(now, patience)
+        : new Retry(tries + 1, waits, outageSince, now);
+  }
+
+  Retry afterOutage(Instant now, Duration patience) {
     Instant since = outageSince == null ? now : outageSince;
-    if (OUTAGES.contains(failure.code()) && now.isBefore(since.plus(patience))) {
-      return new Retry(tries, waits + 1, since);
+    if (now.isBefore(since.plus(patience))) {
+      return new Retry(tries, waits + 1, since, now);
     }
-    return new Retry(tries + 1, waits, outageSince);
+    // A new outage gets new patience. It costs a try, so that no step is repeated for ever.
+    boolean another = lastFailure != null && now.isAfter(lastFailure.plus(patience));
+    return new Retry(tries + 1, waits, another ? now : since, now);
   }
 
   boolean isExhausted() {

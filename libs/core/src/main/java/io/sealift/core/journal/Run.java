@@ -21,6 +21,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The working copy of a run's record during one step. */
@@ -134,6 +135,10 @@ final class Run {
     tasksChanged = true;
   }
 
+  boolean isBusy() {
+    return !state.hasEnded() || !openTasks().isEmpty();
+  }
+
   /** Whether a try at settling one of its writers has failed. */
   boolean isUnknown() {
     return openTasks().stream().anyMatch(task -> task.job().settles() && task.job().setbacks() > 0);
@@ -144,6 +149,7 @@ final class Run {
     if (!tasksChanged && saved.version() > 0 && record(saved.version()).equals(saved)) {
       return false;
     }
+    tasksChanged = false;
     saved = record(saved.version() + 1);
     step.put(Keys.run(id), saved);
     return true;
@@ -172,14 +178,21 @@ final class Run {
         saved.version(),
         request().manifest().name(),
         request().key(),
+        request().manifest().target().connection(),
+        request().manifest().target().table(),
         request().window(),
+        request().takeOver(),
         isUnknown() ? RunState.RETAINED_UNKNOWN : state,
         flow.progress(),
         timings,
         receipt,
         failures,
         contract == null ? List.of() : contract.notes(),
-        !state.hasEnded() || !openTasks().isEmpty(),
-        openTasks().stream().anyMatch(task -> task.job().setbacks() > 0));
+        isBusy(),
+        openTasks().stream()
+            .map(task -> task.job().lastSetback())
+            .filter(Objects::nonNull)
+            .findFirst()
+            .orElse(null));
   }
 }

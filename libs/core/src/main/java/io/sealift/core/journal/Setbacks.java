@@ -4,6 +4,7 @@ import io.sealift.core.failure.ErrorCode;
 import io.sealift.core.failure.Failure;
 import io.sealift.core.run.RunState;
 import io.sealift.core.work.Stage;
+import java.time.Duration;
 import java.util.List;
 
 /** Decides what follows when a task fails or its lease ends. The task is closed already. */
@@ -13,11 +14,7 @@ final class Setbacks {
   static void record(Run run, Job job, List<Failure> failures) {
     Failure failure = failures.get(0);
     if (job.kind().stage == Stage.CONTROL) {
-      // The reason for a stop matters more than the trouble in carrying it out.
-      if (run.stopping == null && !run.state().hasEnded()) {
-        run.failures = failures;
-      }
-      Job again = job.again();
+      Job again = job.again(failure);
       Tasks.open(run, again, Retry.backOff(again.setbacks()));
       return;
     }
@@ -25,30 +22,40 @@ final class Setbacks {
       // A failure says nothing of what the server committed, and neither does silence.
       Tasks.open(run, job.settlement());
     }
+    boolean reading = job.kind() == Job.Kind.EXTRACT && run.state() == RunState.ADMITTED;
+    // ClickHouse drops a reader that a full spool has slowed down too much.
+    boolean heldUp =
+        reading
+            && run.flow.wasFull()
+            && failure.retryable()
+            && failure.code() == ErrorCode.SOURCE_FAILED;
     Retry retry;
     if (job.kind() == Job.Kind.SEAL || job.kind() == Job.Kind.IMPORT) {
       retry = Chunks.setBack(run, job.ordinal(), failure);
     } else {
-      retry = run.retry.after(failure, run.step.now, run.patienceWith(failure));
-      boolean unreachable =
-          failure.code() == ErrorCode.SOURCE_UNAVAILABLE
-              || failure.code() == ErrorCode.TARGET_UNAVAILABLE;
+      Duration patience = run.patienceWith(failure);
+      retry =
+          heldUp
+              ? run.retry.afterOutage(run.step.now, patience)
+              : run.retry.after(failure, run.step.now, patience);
       run.retry = retry;
-      if (unreachable && run.patienceWith(failure).isZero()) {
-        // Nothing is invested yet, so the requester hears at once.
-        Endings.stop(run, Stop.FAIL, failures);
-        return;
-      }
     }
-    if (retry.isExhausted()) {
+    run.failures = failures;
+    if (retry.isExhausted() || isUnreachableAndNobodyWaits(run, failure)) {
       Endings.stop(run, Stop.FAIL, failures);
-    } else if (job.kind() == Job.Kind.EXTRACT && run.state() == RunState.ADMITTED) {
+    } else if (heldUp) {
+      run.flow = run.flow.sourceLost();
+      Chunks.advance(run);
+    } else if (reading) {
       Endings.stop(run, Stop.EXTRACT_AGAIN, failures);
-    } else {
-      run.failures = failures;
-      if (!job.writes()) {
-        Tasks.open(run, job, retry.delay());
-      }
+    } else if (!job.writes()) {
+      Tasks.open(run, job, retry.delay());
     }
+  }
+
+  private static boolean isUnreachableAndNobodyWaits(Run run, Failure failure) {
+    return (failure.code() == ErrorCode.SOURCE_UNAVAILABLE
+            || failure.code() == ErrorCode.TARGET_UNAVAILABLE)
+        && run.patienceWith(failure).isZero();
   }
 }

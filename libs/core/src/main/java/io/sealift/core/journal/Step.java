@@ -1,23 +1,29 @@
 package io.sealift.core.journal;
 
+import io.sealift.core.failure.SealiftException;
 import io.sealift.core.run.RunStatus;
 import io.sealift.core.work.Offer;
 import io.sealift.core.work.Reply;
 import io.sealift.core.work.Stage;
+import io.sealift.core.work.TaskRef;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
 
 /** One command's view of the journal: the stored records with its own changes laid over them. */
-final class Step {
+final class Step implements JournalState {
   final JournalSettings settings;
   final Instant now;
 
@@ -26,6 +32,7 @@ final class Step {
   private final NavigableMap<String, Optional<JournalRecord>> changes = new TreeMap<>();
   private final Map<Stage, Map<String, Optional<Offer>>> offers = new EnumMap<>(Stage.class);
   private final Map<String, Optional<RunStatus>> statuses = new LinkedHashMap<>();
+  private final List<String> faults = new ArrayList<>();
   private final Map<String, Run> runs = new LinkedHashMap<>();
 
   Step(JournalSettings settings, JournalState state, Instant now, RandomGenerator random) {
@@ -79,10 +86,41 @@ final class Step {
     statuses.put(run, Optional.empty());
   }
 
-  void announce(JournalRecord.TaskRecord task, Optional<Offer> offer) {
-    offers
-        .computeIfAbsent(task.job().kind().stage, stage -> new LinkedHashMap<>())
-        .put(task.ref().name(), offer);
+  void announce(Stage stage, TaskRef task, Optional<Offer> offer) {
+    offers.computeIfAbsent(stage, same -> new LinkedHashMap<>()).put(task.name(), offer);
+  }
+
+  /** Acts on one run in a step of its own, so that a run that cannot be handled stops no other. */
+  void isolated(String run, Consumer<Step> action) {
+    Step inner = new Step(settings, this, now, random);
+    Effects effects;
+    try {
+      action.accept(inner);
+      effects = inner.finish(Reply.Stale::new);
+    } catch (SealiftException
+        | IllegalStateException
+        | NullPointerException
+        | ClassCastException e) {
+      faults.add("Run " + run + ": " + e);
+      return;
+    }
+    changes.putAll(effects.changes());
+    statuses.putAll(effects.statuses());
+    effects
+        .offers()
+        .forEach(
+            (stage, byTask) ->
+                offers.computeIfAbsent(stage, same -> new LinkedHashMap<>()).putAll(byTask));
+  }
+
+  @Override
+  public @Nullable JournalRecord get(String key) {
+    return find(key, JournalRecord.class).orElse(null);
+  }
+
+  @Override
+  public SortedMap<String, JournalRecord> scan(String prefix, int limit) {
+    return scan(prefix, limit, JournalRecord.class);
   }
 
   String randomId() {
@@ -97,6 +135,6 @@ final class Step {
         statuses.put(run.id, Optional.of(run.status()));
       }
     }
-    return new Effects(changes, reply.get(), offers, statuses);
+    return new Effects(changes, reply.get(), offers, statuses, faults);
   }
 }

@@ -38,7 +38,10 @@ final class Tasks {
     step.put(
         Keys.openTask(task.ref()),
         new TaskRecord(task.ref(), task.job(), null, step.now.plus(OFFER_INTERVAL)));
-    step.announce(task, Optional.of(new Offer(task.ref(), work(run, task.job()))));
+    step.announce(
+        task.job().kind().stage,
+        task.ref(),
+        Optional.of(new Offer(task.ref(), work(run, task.job()))));
   }
 
   /** Gives a claimed task a whole lease from now. */
@@ -53,7 +56,7 @@ final class Tasks {
     run.noteTaskChange();
     run.step.delete(Keys.openTask(task.ref()));
     if (task.token() == null) {
-      run.step.announce(task, Optional.empty());
+      run.step.announce(task.job().kind().stage, task.ref(), Optional.empty());
     } else {
       run.step.put(Keys.closedTask(task.ref()), task);
     }

@@ -23,6 +23,8 @@ final class Timers {
    */
   static final Duration DETAILS = Duration.ofMinutes(10);
 
+  private static final int EXPIRIES_PER_TICK = 8;
+
   private Timers() {}
 
   static boolean arePending(JournalState state, Instant now) {
@@ -42,11 +44,11 @@ final class Timers {
       boolean due = wasAway || !entry.getValue().due().isAfter(step.now);
       // Ending one lease can close the run's other tasks.
       if (due && step.find(entry.getKey(), TaskRecord.class).isPresent()) {
-        act(step, entry.getValue(), wasAway);
+        step.isolated(entry.getValue().ref().run(), own -> act(own, entry.getValue(), wasAway));
       }
     }
-    step.scan(Keys.EXPIRIES, 1, ExpiryRecord.class)
-        .forEach((key, expiry) -> forget(step, key, expiry));
+    step.scan(Keys.EXPIRIES, EXPIRIES_PER_TICK, ExpiryRecord.class)
+        .forEach((key, expiry) -> step.isolated(expiry.id(), own -> forget(own, key, expiry)));
   }
 
   private static void act(Step step, TaskRecord task, boolean wasAway) {
@@ -72,19 +74,23 @@ final class Timers {
 
   /** Schedules the forgetting of a run that has no work left. */
   static void expire(Run run) {
-    schedule(run.step, new ExpiryRecord(run.id, run.step.now.plus(DETAILS), false));
+    schedule(
+        run.step, new ExpiryRecord(run.id, run.step.now.plus(DETAILS), ExpiryRecord.Part.DETAILS));
   }
 
-  private static void schedule(Step step, ExpiryRecord expiry) {
-    step.put(Keys.expiry(expiry.due(), expiry.run()), expiry);
+  static void schedule(Step step, ExpiryRecord expiry) {
+    step.put(Keys.expiry(expiry.due(), expiry.id()), expiry);
   }
 
   private static void forget(Step step, String key, ExpiryRecord expiry) {
     if (expiry.due().isAfter(step.now)) {
       return;
     }
-    String run = expiry.run();
-    if (expiry.whole()) {
+    String run = expiry.id();
+    if (expiry.part() == ExpiryRecord.Part.ERRAND) {
+      step.delete(Keys.errand(expiry.id()));
+      step.delete(key);
+    } else if (expiry.part() == ExpiryRecord.Part.RUN) {
       String keyKey = Keys.key(step.run(run).request());
       if (step.find(keyKey, KeyRecord.class)
           .filter(record -> record.run().equals(run))
@@ -95,7 +101,9 @@ final class Timers {
       step.delete(key);
     } else if (deletePage(step, Keys.closedTasks(run)) && deletePage(step, Keys.chunks(run))) {
       step.delete(key);
-      schedule(step, new ExpiryRecord(run, step.now.plus(step.settings.retention()), true));
+      schedule(
+          step,
+          new ExpiryRecord(run, step.now.plus(step.settings.retention()), ExpiryRecord.Part.RUN));
     }
   }
 

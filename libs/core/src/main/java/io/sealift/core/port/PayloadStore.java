@@ -4,6 +4,7 @@ import io.sealift.core.chunk.StoredFile;
 import java.io.IOException;
 import java.nio.channels.SeekableByteChannel;
 import java.nio.channels.WritableByteChannel;
+import java.util.List;
 import java.util.Optional;
 
 /** Where payloads and evidence rest. Keys are paths with {@code /} between their parts. */
@@ -24,4 +25,7 @@ public interface PayloadStore {
 
   /** Deletes all files, finished or not, whose keys start with {@code folder} and a slash. */
   void deleteFolder(String folder);
+
+  /** The keys of the folders directly in {@code folder}. */
+  List<String> folders(String folder);
 }

@@ -10,6 +10,7 @@ import io.sealift.core.manifest.Manifest;
 import io.sealift.core.receipt.Receipt;
 import io.sealift.core.run.RunRequest;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 
@@ -61,4 +62,7 @@ public interface Target {
 
   /** Retires import attempts and drops their tables, each under its fence. Safe to repeat. */
   void discard(List<Attempt> attempts);
+
+  /** The attempt tables of one installation that exist, by name. */
+  Map<String, Attempt> attemptTables(String installation);
 }

@@ -2,6 +2,7 @@ package io.sealift.core.work;
 
 import io.sealift.core.chunk.ChunkId;
 import io.sealift.core.run.RunRequest;
+import java.util.List;
 
 /** What the journal can be asked. Sending a command again is always safe. */
 public sealed interface Command {
@@ -15,6 +16,15 @@ public sealed interface Command {
   record Submit(String submission, RunRequest request, boolean recheck) implements Command {}
 
   record Cancel(String run) implements Command {}
+
+  /** Has a waiting run try now. */
+  record Reconcile(String run) implements Command {}
+
+  /** Asks for control work that belongs to no run. Repeat it until the reply has its outcome. */
+  record Errand(String id, String connection, Work work) implements Command {}
+
+  /** Asks which of these runs this partition has work for. */
+  record FindLive(List<String> runs) implements Command {}
 
   /** Takes a task; {@code token} is random and marks all later commands of this claim. */
   record Claim(TaskRef task, String token) implements Command {}

@@ -34,6 +34,9 @@ public sealed interface Outcome {
 
   record CleanedUp() implements Outcome {}
 
+  /** Up to a page of the {@code total} that were found, those still there first. */
+  record Collected(List<Leftover> leftovers, int total) implements Outcome {}
+
   /** The first failure decides what happens next. */
   record Failed(List<Failure> failures) implements Outcome {}
 }

@@ -17,5 +17,9 @@ public sealed interface Reply {
   /** One page, in order; empty past the last chunk. */
   record Chunks(List<ChunkSummary> chunks) implements Reply {}
 
+  record Finished(Outcome outcome) implements Reply {}
+
+  record Live(List<String> runs) implements Reply {}
+
   record Refused(Failure failure) implements Reply {}
 }

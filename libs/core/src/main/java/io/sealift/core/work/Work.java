@@ -32,4 +32,10 @@ public sealed interface Work {
 
   /** Removes the tables and files of the task's extraction. Every writer is settled. */
   record CleanUp() implements Work {}
+
+  /** An errand: lists, or removes, the connection's attempt tables that no live run owns. */
+  record CollectTables(boolean remove) implements Work {}
+
+  /** An errand: the same for payloads. */
+  record CollectFiles(boolean remove) implements Work {}
 }

@@ -11,6 +11,7 @@ import io.sealift.core.chunk.Attempt;
 import io.sealift.core.failure.ErrorCode;
 import io.sealift.core.failure.Failure;
 import io.sealift.core.journal.JournalFixture.Held;
+import io.sealift.core.manifest.Limits;
 import io.sealift.core.run.RunState;
 import io.sealift.core.run.Tally;
 import io.sealift.core.work.Command;
@@ -20,6 +21,8 @@ import io.sealift.core.work.Stage;
 import io.sealift.core.work.Work;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class RecoveryTest {
@@ -124,6 +127,70 @@ class RecoveryTest {
   }
 
   @Test
+  void aSourceLostToAFullSpoolIsReadAgainOnceTheSpoolHasDrainedAndCostsNoTry() {
+    journal.claim(Stage.INSPECT).report(new Outcome.Inspected(EMPTY_TARGET));
+    int full = Limits.DEFAULT.maxPending();
+    for (int extraction = 0; extraction < 5; extraction++) {
+      Held extractor = journal.admit();
+      IntStream.range(0, full).forEach(extractor::draft);
+      extractor.fail(Failure.retryable(ErrorCode.SOURCE_FAILED, "dropped"));
+      for (int chunk = 0; chunk < full; chunk++) {
+        assertThat(journal.offersOf(Stage.CONTROL)).isEmpty();
+        journal.claim(Stage.SEAL).seal();
+        journal.claim(Stage.IMPORT).verify();
+      }
+      assertThat(journal.offersOf(Stage.PUBLISH)).isEmpty();
+      journal.claim(Stage.CONTROL).report(new Outcome.CleanedUp());
+    }
+    assertThat(journal.admit().ref.extraction()).isEqualTo(6);
+  }
+
+  @Test
+  void reconcileProbesWithoutWaiting() {
+    journal.stageAndClaimPublication().fail(GLITCH);
+    journal.claim(Stage.CONTROL).fail(LOCKED);
+    assertThat(journal.offersOf(Stage.CONTROL)).isEmpty();
+    journal.send(new Command.Reconcile(run));
+    assertThat(journal.offersOf(Stage.CONTROL)).hasSize(1);
+  }
+
+  @Test
+  void aRunWhoseRecordsAreBrokenStopsNoOther() {
+    String other = journal.submit(request("other", "k", null, Limits.DEFAULT, Duration.ZERO));
+    journal.records.remove(Keys.plan(run));
+    journal.offers.clear();
+    journal.pass(Tasks.OFFER_INTERVAL);
+    assertThat(journal.offersOf(Stage.INSPECT)).containsOnlyKeys(other + "/0");
+  }
+
+  @Test
+  void anErrandPassesFromADeadWorkerToAnotherAndItsOutcomeIsKept() {
+    Command errand = new Command.Errand("e", "target", new Work.CollectFiles(false));
+    Outcome nothing = new Outcome.Collected(List.of(), 0);
+    journal.send(errand);
+    Held dead = journal.claim(Stage.CONTROL);
+    dead.die();
+    journal.send(errand);
+    assertThat(journal.offersOf(Stage.CONTROL)).isEmpty();
+
+    journal.pass(PAST_THE_LEASE);
+    assertThat(journal.send(errand)).isInstanceOf(Reply.Accepted.class);
+    Held second = journal.claim(Stage.CONTROL);
+    assertThat(dead.report(nothing)).isInstanceOf(Reply.Stale.class);
+    second.report(nothing);
+    assertThat(journal.send(errand)).isEqualTo(new Reply.Finished(nothing));
+  }
+
+  @Test
+  void aRunIsLiveUntilItsCleanupIsDone() {
+    Command find = new Command.FindLive(List.of(run, "unknown"));
+    journal.inspectAndAdmit().fail(Failure.of(ErrorCode.SCHEMA_DRIFT, "changed"));
+    assertThat(journal.send(find)).isEqualTo(new Reply.Live(List.of(run)));
+    journal.claim(Stage.CONTROL).report(new Outcome.CleanedUp());
+    assertThat(journal.send(find)).isEqualTo(new Reply.Live(List.of()));
+  }
+
+  @Test
   void theSourceIsReadThreeTimesAtMost() {
     journal.claim(Stage.INSPECT).report(new Outcome.Inspected(EMPTY_TARGET));
     for (int extraction = 0; extraction < 3; extraction++) {
@@ -160,7 +227,7 @@ class RecoveryTest {
       settler.fail(LOCKED);
       assertThat(journal.state(run)).isEqualTo(RunState.RETAINED_UNKNOWN);
     }
-    assertThat(journal.statuses.get(run).failures()).containsExactly(LOCKED);
+    assertThat(journal.statuses.get(run).problems()).startsWith(LOCKED);
     assertThat(journal.offersOf(Stage.PUBLISH)).isEmpty();
     assertThat(journal.offersOf(Stage.INSPECT)).isEmpty();
 

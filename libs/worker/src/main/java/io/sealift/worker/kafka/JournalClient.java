@@ -3,6 +3,7 @@ package io.sealift.worker.kafka;
 import io.sealift.core.failure.ErrorCode;
 import io.sealift.core.failure.Failure;
 import io.sealift.core.failure.SealiftException;
+import io.sealift.core.port.LiveRuns;
 import io.sealift.core.work.Command;
 import io.sealift.core.work.Reply;
 import io.sealift.proto.Formats;
@@ -12,34 +13,42 @@ import io.sealift.worker.node.Running;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.common.serialization.StringSerializer;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Sends commands to the journal, and hears its committed replies. */
-public final class JournalClient implements Running {
+public final class JournalClient implements Running, LiveRuns {
   private static final Logger LOG = LoggerFactory.getLogger(JournalClient.class);
+  private static final Duration FOR_EVER = ChronoUnit.CENTURIES.getDuration();
   private static final Duration REPEAT_AFTER = Duration.ofSeconds(5);
 
   private final Map<String, CompletableFuture<Reply>> waiting = new ConcurrentHashMap<>();
   private final KafkaProducer<String, byte[]> producer;
   private final Subscription<Reply> replies;
+  private final int partitions;
   private volatile boolean closed;
 
-  public JournalClient(Kafka kafka) {
+  public JournalClient(Kafka kafka, int partitions) {
+    this.partitions = partitions;
     replies =
         new Subscription<>(kafka, Topics.REPLIES, Subscription.From.NOW, Formats.REPLY, this::hear);
     producer =
@@ -68,11 +77,25 @@ public final class JournalClient implements Running {
 
   /** Repeats a command until it is answered, through any outage, unless this client is closed. */
   public Reply ask(String connection, Command command) {
-    return ask(connection, command, ChronoUnit.CENTURIES.getDuration());
+    return ask(connection, command, FOR_EVER);
   }
 
   /** Repeats a command until it is answered. After a timeout it may still take effect. */
   public Reply ask(String connection, Command command, Duration timeout) {
+    return ask(null, connection, command, timeout);
+  }
+
+  @Override
+  public Set<String> among(List<String> runs) {
+    return IntStream.range(0, partitions)
+        .mapToObj(
+            partition -> (Reply.Live) ask(partition, "", new Command.FindLive(runs), FOR_EVER))
+        .flatMap(live -> live.runs().stream())
+        .collect(Collectors.toSet());
+  }
+
+  private Reply ask(
+      @Nullable Integer partition, String connection, Command command, Duration timeout) {
     Instant deadline = Instant.now().plus(timeout);
     Request request = new Request(UUID.randomUUID().toString(), command);
     byte[] message = Formats.REQUEST.encode(request);
@@ -86,7 +109,7 @@ public final class JournalClient implements Running {
     waiting.put(request.id(), reply);
     try {
       while (!closed && Instant.now().isBefore(deadline)) {
-        send(connection, message);
+        send(new ProducerRecord<>(Topics.COMMANDS, partition, connection, message));
         Optional<Reply> answer =
             reply
                 .thenApply(Optional::of)
@@ -108,11 +131,11 @@ public final class JournalClient implements Running {
         Failure.retryable(ErrorCode.KAFKA_UNAVAILABLE, "The journal did not answer."));
   }
 
-  private void send(String connection, byte[] message) {
+  private void send(ProducerRecord<String, byte[]> record) {
     try {
       Future<?> unused =
           producer.send(
-              new ProducerRecord<>(Topics.COMMANDS, connection, message),
+              record,
               (metadata, failure) -> {
                 if (failure != null) {
                   LOG.warn("Cannot reach the journal: {}", failure.getMessage());

@@ -25,7 +25,7 @@ public final class Node implements Running {
     this.settings = settings;
     kafka = new Kafka(settings.bootstrapServers());
     TopicCheck.ensure(kafka, settings.partitions());
-    journal = keep(new JournalClient(kafka));
+    journal = keep(new JournalClient(kafka, settings.partitions()));
   }
 
   public Settings settings() {

@@ -76,7 +76,12 @@ public final class Settings {
   }
 
   public String installation() {
-    return matching("installation", "main", "[a-z0-9]{1,16}", "up to 16 small letters and digits");
+    // No default: two installations with one name would collect each other's tables.
+    return matching(
+        "installation",
+        "",
+        "[a-z0-9]{1,16}",
+        "a name that no other installation has: up to 16 small letters and digits");
   }
 
   /** The schema in each target database that holds receipts and attempt tables. */
@@ -132,6 +137,10 @@ public final class Settings {
   /** How long a run waits out a server that is down, busy or behind. */
   public Duration patience() {
     return Duration.ofSeconds(number("patience-seconds", 900));
+  }
+
+  public Duration sweep() {
+    return Duration.ofSeconds(number("sweep-seconds", 600));
   }
 
   public Duration retention() {
