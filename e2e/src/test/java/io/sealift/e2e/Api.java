@@ -1,5 +1,8 @@
 package io.sealift.e2e;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -11,12 +14,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.function.Predicate;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 /** A journal's REST API, and the directory from which it reads manifests. */
 record Api(String url, Path manifests) {
-  private static final HttpClient HTTP = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+  private static final HttpClient HTTP =
+      HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
   void define(String transfer, String manifest) {
     try {
@@ -27,7 +29,8 @@ record Api(String url, Path manifests) {
   }
 
   HttpRequest.Builder trigger(String transfer, String body) {
-    return HttpRequest.newBuilder(URI.create(url + "/api/v1/transfers/" + transfer + "/runs")).POST(HttpRequest.BodyPublishers.ofString(body));
+    return HttpRequest.newBuilder(URI.create(url + "/api/v1/transfers/" + transfer + "/runs"))
+        .POST(HttpRequest.BodyPublishers.ofString(body));
   }
 
   /** Returns the run's id. */
@@ -38,11 +41,16 @@ record Api(String url, Path manifests) {
   }
 
   JsonNode show(String run) {
-    return Program.parse(send(HttpRequest.newBuilder(URI.create(url + "/api/v1/runs/" + run))).body());
+    return Program.parse(
+        send(HttpRequest.newBuilder(URI.create(url + "/api/v1/runs/" + run))).body());
   }
 
   JsonNode awaitThat(String run, Predicate<JsonNode> condition) {
-    JsonNode status = await().atMost(Program.PATIENCE).pollInterval(Duration.ofMillis(50)).until(() -> show(run), condition.or(Api::hasEnded));
+    JsonNode status =
+        await()
+            .atMost(Program.PATIENCE)
+            .pollInterval(Duration.ofMillis(50))
+            .until(() -> show(run), condition.or(Api::hasEnded));
     assertThat(status).matches(condition);
     return status;
   }

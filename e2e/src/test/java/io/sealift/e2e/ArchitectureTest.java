@@ -1,39 +1,79 @@
 package io.sealift.e2e;
 
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
-import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 
 class ArchitectureTest {
-  private static final JavaClasses ALL = new ClassFileImporter().withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS).importPackages("io.sealift");
+  private static final JavaClasses ALL =
+      new ClassFileImporter()
+          .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
+          .importPackages("io.sealift");
 
   @ParameterizedTest
   @ValueSource(strings = {"extractor", "sealer", "importer", "publisher", "journal", "sandbox"})
   void onlyTheCommandLineAndTheTestsDependOnAServiceOrTheSandbox(String part) {
-    classes().that().resideInAPackage("io.sealift." + part + "..").should().onlyHaveDependentClassesThat()
-        .resideInAnyPackage("io.sealift." + part + "..", "io.sealift.cli..", "io.sealift.testkit..").check(ALL);
+    classes()
+        .that()
+        .resideInAPackage("io.sealift." + part + "..")
+        .should()
+        .onlyHaveDependentClassesThat()
+        .resideInAnyPackage("io.sealift." + part + "..", "io.sealift.cli..", "io.sealift.testkit..")
+        .check(ALL);
   }
 
   @Test
   void theCoreKnowsNoQuarkusKafkaJdbcOrArrow() {
-    classes().that().resideInAPackage("io.sealift.core..").should().onlyDependOnClassesThat()
-        .resideInAnyPackage("io.sealift.core..", "java.lang..", "java.io..", "java.math..", "java.nio..", "java.security..", "java.text..", "java.time..", "java.util..", "org.jspecify..", "org.snakeyaml..")
+    classes()
+        .that()
+        .resideInAPackage("io.sealift.core..")
+        .should()
+        .onlyDependOnClassesThat()
+        .resideInAnyPackage(
+            "io.sealift.core..",
+            "java.lang..",
+            "java.io..",
+            "java.math..",
+            "java.nio..",
+            "java.security..",
+            "java.text..",
+            "java.time..",
+            "java.util..",
+            "org.jspecify..",
+            "org.snakeyaml..")
         .check(ALL);
   }
 
   @Test
   void onlyTheExtractorKnowsClickHouse() {
-    noClasses().that().resideOutsideOfPackage("io.sealift.extractor..").should().dependOnClassesThat().resideInAPackage("com.clickhouse..").check(ALL);
+    noClasses()
+        .that()
+        .resideOutsideOfPackage("io.sealift.extractor..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("com.clickhouse..")
+        .check(ALL);
   }
 
   @Test
   void theServicesSendSqlOnlyThroughTheSqlServerLibrary() {
-    noClasses().that().resideInAnyPackage("io.sealift.sealer..", "io.sealift.importer..", "io.sealift.publisher..", "io.sealift.journal..", "io.sealift.worker..")
-        .should().dependOnClassesThat().resideInAnyPackage("java.sql..", "com.microsoft..").check(ALL);
+    noClasses()
+        .that()
+        .resideInAnyPackage(
+            "io.sealift.sealer..",
+            "io.sealift.importer..",
+            "io.sealift.publisher..",
+            "io.sealift.journal..",
+            "io.sealift.worker..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage("java.sql..", "com.microsoft..")
+        .check(ALL);
   }
 }

@@ -1,5 +1,12 @@
 package io.sealift.e2e;
 
+import static io.sealift.e2e.Databases.hourlyTable;
+import static io.sealift.e2e.Databases.labels;
+import static io.sealift.e2e.Databases.manifest;
+import static io.sealift.e2e.Databases.refill;
+import static io.sealift.e2e.Databases.target;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -11,12 +18,6 @@ import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static io.sealift.e2e.Databases.hourlyTable;
-import static io.sealift.e2e.Databases.labels;
-import static io.sealift.e2e.Databases.manifest;
-import static io.sealift.e2e.Databases.refill;
-import static io.sealift.e2e.Databases.target;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** The launcher, as users call it. */
 class CommandLineIT {
@@ -43,7 +44,8 @@ class CommandLineIT {
     String table = hourlyTable(100);
     String file = file("zählung", manifest(table, "mode: full_refresh"));
 
-    assertThat(sealift("plan", file).awaitExit(0).out()).contains("CREATE TABLE", "UInt32", "bigint NOT NULL", "Ready to run");
+    assertThat(sealift("plan", file).awaitExit(0).out())
+        .contains("CREATE TABLE", "UInt32", "bigint NOT NULL", "Ready to run");
     assertThat(target("SELECT OBJECT_ID('dbo." + table + "')").get(0)).containsOnlyNulls();
 
     Program first = sealift("run", file, "--key", "k").awaitExit(0);
@@ -64,7 +66,10 @@ class CommandLineIT {
     target("CREATE TABLE dbo." + table + " (id tinyint, at datetime2(0), label nvarchar(10))");
     target("INSERT INTO dbo." + table + " VALUES (1, '2020-01-01T00:00:00', N'kept')");
 
-    JsonNode result = sealift("run", file(table, manifest(table, "mode: full_refresh")), "--json").awaitExit(1).json();
+    JsonNode result =
+        sealift("run", file(table, manifest(table, "mode: full_refresh")), "--json")
+            .awaitExit(1)
+            .json();
 
     assertThat(result.get("state").asText()).isEqualTo("failed");
     assertThat(result.at("/error/code").asText()).isEqualTo("VALUE_OUT_OF_RANGE");
@@ -74,9 +79,23 @@ class CommandLineIT {
 
   @Test
   void aBadManifestOrArgumentGetsOneLine() throws IOException {
-    assertOneLine(sealift("run", file("bad", manifest("t", "mode: full_refresh\nlimts: {}"))), "MANIFEST_INVALID", "bad.yaml:4", "limits");
-    assertOneLine(sealift("run", file("other", manifest("t", "mode: full_refresh").replace("connection: target", "connection: dwh"))), "DEPENDENCY_MISSING", "SEALIFT_CONNECTIONS_DWH_URL");
-    assertThat(sealift("run", "--json", "--form", "x").awaitExit(2).json().at("/error/code").asText()).isEqualTo("REQUEST_INVALID");
+    assertOneLine(
+        sealift("run", file("bad", manifest("t", "mode: full_refresh\nlimts: {}"))),
+        "MANIFEST_INVALID",
+        "bad.yaml:4",
+        "limits");
+    assertOneLine(
+        sealift(
+            "run",
+            file(
+                "other",
+                manifest("t", "mode: full_refresh")
+                    .replace("connection: target", "connection: dwh"))),
+        "DEPENDENCY_MISSING",
+        "SEALIFT_CONNECTIONS_DWH_URL");
+    assertThat(
+            sealift("run", "--json", "--form", "x").awaitExit(2).json().at("/error/code").asText())
+        .isEqualTo("REQUEST_INVALID");
   }
 
   @Test
@@ -85,13 +104,22 @@ class CommandLineIT {
     environment.put("SEALIFT_CONNECTIONS_SOURCE_PASSWORD", "wrong-secret");
     assertOneLine(sealift("run", file), "SOURCE_DENIED", "'source'");
 
-    environment.put("SEALIFT_CONNECTIONS_TARGET_URL", "jdbc:sqlserver://127.0.0.1:" + closedPort() + ";password=wrong-secret");
+    environment.put(
+        "SEALIFT_CONNECTIONS_TARGET_URL",
+        "jdbc:sqlserver://127.0.0.1:" + closedPort() + ";password=wrong-secret");
     assertOneLine(sealift("run", file), "TARGET_UNAVAILABLE", "'target'");
 
     environment.putAll(Databases.environment());
-    environment.put("SEALIFT_CONNECTIONS_SOURCE_URL", "jdbc:clickhouse://127.0.0.1:" + closedPort());
+    environment.put(
+        "SEALIFT_CONNECTIONS_SOURCE_URL", "jdbc:clickhouse://127.0.0.1:" + closedPort());
     environment.put("SEALIFT_CONNECTIONS_TARGET_PASSWORD", "wrong-secret");
-    assertThat(sealift("plan", file, "--json").awaitExit(2).json().get("problems").findValuesAsText("code")).containsExactly("SOURCE_UNAVAILABLE", "TARGET_DENIED");
+    assertThat(
+            sealift("plan", file, "--json")
+                .awaitExit(2)
+                .json()
+                .get("problems")
+                .findValuesAsText("code"))
+        .containsExactly("SOURCE_UNAVAILABLE", "TARGET_DENIED");
   }
 
   private static int closedPort() throws IOException {
@@ -102,15 +130,21 @@ class CommandLineIT {
 
   private static void assertOneLine(Program program, String code, String... words) {
     assertThat(program.awaitExit(2).out()).isEmpty();
-    assertThat(program.err()).hasLineCount(1).startsWith(code + ": ").contains(words).doesNotContain("wrong-secret");
+    assertThat(program.err())
+        .hasLineCount(1)
+        .startsWith(code + ": ")
+        .contains(words)
+        .doesNotContain("wrong-secret");
   }
 
   @Test
   void aRunWaitsItsTurnWhileServeHasTheHome() throws IOException {
     String table = hourlyTable(10);
     String file = file(table, manifest(table, "mode: full_refresh"));
-    try (Program serve = sealift("serve", directory.toString(), "--port", "0", "--json").awaitOutput("}\n");
-        Program run = sealift("run", file, "--json").awaitOutput("Waiting for another sealift process")) {
+    try (Program serve =
+            sealift("serve", directory.toString(), "--port", "0", "--json").awaitOutput("}\n");
+        Program run =
+            sealift("run", file, "--json").awaitOutput("Waiting for another sealift process")) {
       new Api(serve.json().get("url").asText(), directory).deliver(table, "");
       refill(table, 20, "new");
       assertThat(labels(table)).containsExactly("old=10");
@@ -125,9 +159,16 @@ class CommandLineIT {
   @Test
   void theSandboxExportsConnectionsThatWorkAndLeavesNoProcess() throws IOException {
     try (Program sandbox = sealift("sandbox").awaitOutput("ready\n")) {
-      String file = file("one", manifest("one", "mode: full_refresh").replace("table: one", "table: system.one"));
+      String file =
+          file(
+              "one",
+              manifest("one", "mode: full_refresh").replace("table: one", "table: system.one"));
       String script = sandbox.out().replace("ready\n", "exec \"$0\" plan \"$1\" --json");
-      Program plan = new Program("plan", List.of("sh", "-c", script, Program.ROOT.resolve("sealift").toString(), file), Map.of());
+      Program plan =
+          new Program(
+              "plan",
+              List.of("sh", "-c", script, Program.ROOT.resolve("sealift").toString(), file),
+              Map.of());
       assertThat(plan.awaitExit(0).json().at("/columns/0/name").asText()).isEqualTo("dummy");
 
       List<ProcessHandle> servers = sandbox.descendants();
@@ -140,7 +181,14 @@ class CommandLineIT {
   @Test
   void theDemoDeliversAMillionRowsThenReplacesOneDay() {
     String out = Program.sealift(Map.of(), "demo").awaitExit(0).out();
-    assertThat(out).contains("ClickHouse", "stand-in", "Kafka", "Published 1,000,000 rows", "Published 16,129 rows", "[2025-01-15T00:00:00Z, 2025-01-16T00:00:00Z)");
+    assertThat(out)
+        .contains(
+            "ClickHouse",
+            "stand-in",
+            "Kafka",
+            "Published 1,000,000 rows",
+            "Published 16,129 rows",
+            "[2025-01-15T00:00:00Z, 2025-01-16T00:00:00Z)");
     assertThat(out).containsPattern("paid +967742 ").containsPattern("refunded +16129 ");
   }
 }

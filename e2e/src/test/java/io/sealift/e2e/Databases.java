@@ -27,7 +27,13 @@ final class Databases {
 
   static Map<String, String> connection(String name, Endpoint endpoint) {
     String prefix = "SEALIFT_CONNECTIONS_" + name;
-    return Map.of(prefix + "_URL", endpoint.url(), prefix + "_USERNAME", endpoint.username(), prefix + "_PASSWORD", endpoint.password());
+    return Map.of(
+        prefix + "_URL",
+        endpoint.url(),
+        prefix + "_USERNAME",
+        endpoint.username(),
+        prefix + "_PASSWORD",
+        endpoint.password());
   }
 
   /** A name that no other test, and no earlier build, has used. */
@@ -42,28 +48,52 @@ final class Databases {
   /** Makes a source table whose row {@code id} is {@code id} hours after 2025-01-01 00:00 UTC. */
   static String hourlyTable(int rows) {
     String table = uniqueName("hourly");
-    source().execute("CREATE TABLE " + table + " (id UInt32, at DateTime('UTC'), label String) ENGINE = MergeTree ORDER BY id");
+    source()
+        .execute(
+            "CREATE TABLE "
+                + table
+                + " (id UInt32, at DateTime('UTC'), label String) ENGINE = MergeTree ORDER BY id");
     refill(table, rows, "old");
     return table;
   }
 
   static void refill(String table, int rows, String label) {
     source().execute("TRUNCATE TABLE " + table);
-    source().execute("INSERT INTO " + table + " SELECT toUInt32(number), toDateTime(1735689600 + number * 3600, 'UTC'), '" + label + "' FROM numbers(" + rows + ")");
+    source()
+        .execute(
+            "INSERT INTO "
+                + table
+                + " SELECT toUInt32(number), toDateTime(1735689600 + number * 3600, 'UTC'), '"
+                + label
+                + "' FROM numbers("
+                + rows
+                + ")");
   }
 
   /** How many of an hourly table's rows in the target have each label. */
   static List<String> labels(String table) {
-    return target("SELECT label, COUNT(*) FROM dbo." + table + " GROUP BY label ORDER BY label").stream().map(row -> String.join("=", row)).toList();
+    return target("SELECT label, COUNT(*) FROM dbo." + table + " GROUP BY label ORDER BY label")
+        .stream()
+        .map(row -> String.join("=", row))
+        .toList();
   }
 
   /** A manifest that delivers a table under its own name. */
   static String manifest(String table, String rest) {
-    return "source: {connection: source, table: " + table + "}\ntarget: {connection: target, table: dbo." + table + "}\n" + rest + "\n";
+    return "source: {connection: source, table: "
+        + table
+        + "}\ntarget: {connection: target, table: dbo."
+        + table
+        + "}\n"
+        + rest
+        + "\n";
   }
 
   static List<String> attemptTables(String run) {
-    return target("SELECT t.name FROM sys.tables t JOIN sys.schemas s ON s.schema_id = t.schema_id WHERE s.name = 'sealift'").stream()
+    return target(
+            "SELECT t.name FROM sys.tables t JOIN sys.schemas s ON s.schema_id = t.schema_id WHERE"
+                + " s.name = 'sealift'")
+        .stream()
         .map(row -> row.get(0))
         .filter(name -> name.contains(run))
         .toList();

@@ -1,5 +1,8 @@
 package io.sealift.e2e;
 
+import static java.nio.charset.StandardCharsets.UTF_16LE;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.sealift.testkit.TestServers;
 import java.io.IOException;
 import java.math.BigInteger;
@@ -13,12 +16,11 @@ import java.util.stream.Stream;
 import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVParser;
 import org.apache.commons.csv.CSVRecord;
-import static java.nio.charset.StandardCharsets.UTF_16LE;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** The IEEE's registry of MAC address blocks, from Debian's ieee-data. */
 final class IeeeRegistry {
-  private static final List<String> COLUMNS = List.of("registry", "assignment", "organization", "address");
+  private static final List<String> COLUMNS =
+      List.of("registry", "assignment", "organization", "address");
 
   private IeeeRegistry() {}
 
@@ -31,18 +33,37 @@ final class IeeeRegistry {
   /** Makes a source table of the rows. */
   static String load(List<List<String>> rows) {
     String table = Databases.uniqueName("oui");
-    Databases.source().execute("CREATE TABLE " + table + " (" + String.join(" String, ", COLUMNS) + " String) ENGINE = MergeTree ORDER BY assignment");
+    Databases.source()
+        .execute(
+            "CREATE TABLE "
+                + table
+                + " ("
+                + String.join(" String, ", COLUMNS)
+                + " String) ENGINE = MergeTree ORDER BY assignment");
     String escaped =
         rows.stream()
-            .map(row -> row.stream().map(cell -> HexFormat.of().withPrefix("\\x").formatHex(cell.getBytes(UTF_8))).collect(Collectors.joining("\t", "", "\n")))
+            .map(
+                row ->
+                    row.stream()
+                        .map(
+                            cell ->
+                                HexFormat.of().withPrefix("\\x").formatHex(cell.getBytes(UTF_8)))
+                        .collect(Collectors.joining("\t", "", "\n")))
             .collect(Collectors.joining());
-    Databases.source().insert("INSERT INTO " + table + " FORMAT TabSeparated", escaped.getBytes(UTF_8));
+    Databases.source()
+        .insert("INSERT INTO " + table + " FORMAT TabSeparated", escaped.getBytes(UTF_8));
     return table;
   }
 
   static List<List<String>> inSource(String table) {
-    return Databases.source().execute("SELECT hex(" + String.join("), hex(", COLUMNS) + ") FROM " + table).lines()
-        .map(line -> Stream.of(line.split("\t", -1)).map(hex -> new String(HexFormat.of().parseHex(hex), UTF_8)).toList())
+    return Databases.source()
+        .execute("SELECT hex(" + String.join("), hex(", COLUMNS) + ") FROM " + table)
+        .lines()
+        .map(
+            line ->
+                Stream.of(line.split("\t", -1))
+                    .map(hex -> new String(HexFormat.of().parseHex(hex), UTF_8))
+                    .toList())
         .toList();
   }
 

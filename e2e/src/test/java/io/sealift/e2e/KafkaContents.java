@@ -1,5 +1,7 @@
 package io.sealift.e2e;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -10,7 +12,6 @@ import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 /** Reads a broker's topics as an outsider would, aborted transactions included. */
 final class KafkaContents {
@@ -20,20 +21,34 @@ final class KafkaContents {
   static Map<String, String> read(String bootstrapServers) {
     Map<String, StringBuilder> contents = new TreeMap<>();
     try (KafkaConsumer<byte[], byte[]> consumer =
-        new KafkaConsumer<>(Map.of("bootstrap.servers", bootstrapServers, "enable.metrics.push", false), new ByteArrayDeserializer(), new ByteArrayDeserializer())) {
+        new KafkaConsumer<>(
+            Map.of("bootstrap.servers", bootstrapServers, "enable.metrics.push", false),
+            new ByteArrayDeserializer(),
+            new ByteArrayDeserializer())) {
       List<TopicPartition> partitions =
-          consumer.listTopics().values().stream().flatMap(List::stream).map(info -> new TopicPartition(info.topic(), info.partition())).toList();
+          consumer.listTopics().values().stream()
+              .flatMap(List::stream)
+              .map(info -> new TopicPartition(info.topic(), info.partition()))
+              .toList();
       consumer.assign(partitions);
       consumer.seekToBeginning(partitions);
       Map<TopicPartition, Long> ends = consumer.endOffsets(partitions);
-      while (partitions.stream().anyMatch(partition -> consumer.position(partition) < ends.get(partition))) {
-        consumer.poll(Duration.ofMillis(100)).forEach(
+      while (partitions.stream()
+          .anyMatch(partition -> consumer.position(partition) < ends.get(partition))) {
+        consumer
+            .poll(Duration.ofMillis(100))
+            .forEach(
                 record ->
                     Stream.of(record.key(), record.value())
                         .filter(Objects::nonNull)
-                        .forEach(bytes -> contents.computeIfAbsent(record.topic(), topic -> new StringBuilder()).append(new String(bytes, ISO_8859_1))));
+                        .forEach(
+                            bytes ->
+                                contents
+                                    .computeIfAbsent(record.topic(), topic -> new StringBuilder())
+                                    .append(new String(bytes, ISO_8859_1))));
       }
     }
-    return contents.entrySet().stream().collect(Collectors.toMap(Map.Entry::getKey, entry -> entry.getValue().toString()));
+    return contents.entrySet().stream()
+        .collect(Collectors.toMap(Map.Entry::getKey, entry -> entry.getValue().toString()));
   }
 }

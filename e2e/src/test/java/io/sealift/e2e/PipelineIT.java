@@ -1,5 +1,15 @@
 package io.sealift.e2e;
 
+import static io.sealift.e2e.Databases.hourlyTable;
+import static io.sealift.e2e.Databases.labels;
+import static io.sealift.e2e.Databases.manifest;
+import static io.sealift.e2e.Databases.refill;
+import static io.sealift.e2e.Databases.target;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_16LE;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import io.sealift.testkit.TestServers;
 import java.io.IOException;
@@ -15,15 +25,6 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static io.sealift.e2e.Databases.hourlyTable;
-import static io.sealift.e2e.Databases.labels;
-import static io.sealift.e2e.Databases.manifest;
-import static io.sealift.e2e.Databases.refill;
-import static io.sealift.e2e.Databases.target;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_16LE;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** The five services as separate processes, with two importers. */
 class PipelineIT {
@@ -34,7 +35,15 @@ class PipelineIT {
 
   @BeforeAll
   static void start(@TempDir Path directory) throws IOException {
-    services = new Services(directory, Databases.environment(), Map.of("SEALIFT_KAFKA_BOOTSTRAP_SERVERS", TestServers.kafka(), "SEALIFT_THREADS_IMPORT", "1"));
+    services =
+        new Services(
+            directory,
+            Databases.environment(),
+            Map.of(
+                "SEALIFT_KAFKA_BOOTSTRAP_SERVERS",
+                TestServers.kafka(),
+                "SEALIFT_THREADS_IMPORT",
+                "1"));
     services.start("journal", "extractor", "sealer", "importer-1", "importer-2", "publisher");
     api = services.api("journal");
   }
@@ -48,7 +57,10 @@ class PipelineIT {
   void theIeeeRegistryArrivesValueForValueAndKafkaSeesNoneOfIt() throws Exception {
     List<List<String>> rows = IeeeRegistry.rows();
     List<String> cells = rows.stream().flatMap(List::stream).toList();
-    assertThat(cells).anyMatch(cell -> cell.contains("\"")).anyMatch(cell -> cell.contains("\n")).anyMatch(cell -> cell.contains("é"));
+    assertThat(cells)
+        .anyMatch(cell -> cell.contains("\""))
+        .anyMatch(cell -> cell.contains("\n"))
+        .anyMatch(cell -> cell.contains("é"));
     assertThat(rows.stream().map(row -> row.get(1)).distinct().count()).isLessThan(rows.size());
     String table = IeeeRegistry.load(rows);
     api.define(table, manifest(table, "mode: full_refresh\nlimits: {max_rows: 2000}"));
@@ -61,7 +73,8 @@ class PipelineIT {
     assertThat(result.get("rows").asInt()).isEqualTo(rows.size());
     assertThat(result.get("digest").asText()).isEqualTo(IeeeRegistry.digest(rows));
     assertThat(result.at("/progress/verified/chunks").asInt()).isGreaterThan(10);
-    assertThat(List.of("importer-1", "importer-2")).allMatch(importer -> services.get(importer).out().contains("Finished import task " + run));
+    assertThat(List.of("importer-1", "importer-2"))
+        .allMatch(importer -> services.get(importer).out().contains("Finished import task " + run));
     assertThat(services.payloads(run)).isEmpty();
     assertThat(Databases.attemptTables(run)).isEmpty();
 
@@ -70,7 +83,8 @@ class PipelineIT {
     Map<String, String> topics = KafkaContents.read(TestServers.kafka());
     assertThat(topics.get("sealift.import")).contains(table);
     assertThat(topics.get("sealift-journal-changelog")).contains(table);
-    assertThat(found(cells, String.join("", topics.values()) + evidence + services.logs())).isEmpty();
+    assertThat(found(cells, String.join("", topics.values()) + evidence + services.logs()))
+        .isEmpty();
     assertThat(found(cells, "planted: " + rows.get(0).get(2))).isNotEmpty();
   }
 
@@ -84,9 +98,17 @@ class PipelineIT {
     Set<String> starts =
         values.stream()
             .filter(value -> value.strip().length() >= length)
-            .flatMap(value -> Stream.of(UTF_8, UTF_16LE).map(charset -> new String(value.strip().getBytes(charset), 0, length, ISO_8859_1)))
+            .flatMap(
+                value ->
+                    Stream.of(UTF_8, UTF_16LE)
+                        .map(
+                            charset ->
+                                new String(value.strip().getBytes(charset), 0, length, ISO_8859_1)))
             .collect(Collectors.toSet());
-    return IntStream.rangeClosed(0, bytes.length() - length).mapToObj(at -> bytes.substring(at, at + length)).filter(starts::contains).collect(Collectors.toSet());
+    return IntStream.rangeClosed(0, bytes.length() - length)
+        .mapToObj(at -> bytes.substring(at, at + length))
+        .filter(starts::contains)
+        .collect(Collectors.toSet());
   }
 
   @Test
@@ -101,7 +123,13 @@ class PipelineIT {
 
     List<String> staged = Databases.attemptTables(run);
     assertThat(staged).hasSize(3);
-    String label = target("SELECT name FROM sys.columns WHERE object_id = OBJECT_ID('sealift." + staged.get(0) + "') AND column_id = 3").get(0).get(0);
+    String label =
+        target(
+                "SELECT name FROM sys.columns WHERE object_id = OBJECT_ID('sealift."
+                    + staged.get(0)
+                    + "') AND column_id = 3")
+            .get(0)
+            .get(0);
     target("UPDATE TOP (1) sealift." + staged.get(0) + " SET " + label + " = N'New'");
     services.start("publisher");
 
@@ -153,23 +181,34 @@ class PipelineIT {
   private static void assertNotPublished(String table, String run, String code) {
     assertThat(api.awaitState(run, "failed").at("/error/code").asText()).isEqualTo(code);
     assertThat(labels(table)).containsExactly("old=100");
-    assertThat(target("SELECT COUNT(*) FROM sealift.receipts WHERE run = '" + run + "'")).containsExactly(List.of("0"));
+    assertThat(target("SELECT COUNT(*) FROM sealift.receipts WHERE run = '" + run + "'"))
+        .containsExactly(List.of("0"));
     services.awaitCleanup(run);
   }
 
   @Test
   void aWindowReplacesItsOwnRowsInATableThatWasThere() {
     String table = hourlyTable(72);
-    target("CREATE TABLE dbo." + table + " (LABEL nvarchar(10) NOT NULL, At datetime2(3) NULL, Id bigint NOT NULL PRIMARY KEY)");
-    target("INSERT INTO dbo." + table + " VALUES (N'before', '2025-01-01T22:59:59.999', 100), (N'first', '2025-01-01T23:00:00', 101), "
-            + "(N'last', '2025-01-02T22:59:59.999', 102), (N'after', '2025-01-02T23:00:00', 103), (N'timeless', NULL, 104)");
-    api.define(table, manifest(table, "mode: window\ntimezone: Europe/Berlin\nwindow: {column: at}"));
+    target(
+        "CREATE TABLE dbo."
+            + table
+            + " (LABEL nvarchar(10) NOT NULL, At datetime2(3) NULL, Id bigint NOT NULL PRIMARY"
+            + " KEY)");
+    target(
+        "INSERT INTO dbo."
+            + table
+            + " VALUES (N'before', '2025-01-01T22:59:59.999', 100), (N'first',"
+            + " '2025-01-01T23:00:00', 101), (N'last', '2025-01-02T22:59:59.999', 102), (N'after',"
+            + " '2025-01-02T23:00:00', 103), (N'timeless', NULL, 104)");
+    api.define(
+        table, manifest(table, "mode: window\ntimezone: Europe/Berlin\nwindow: {column: at}"));
 
     JsonNode result = api.deliver(table, "{\"from\": \"2025-01-02\", \"to\": \"2025-01-03\"}");
 
     assertThat(result.get("rows").asInt()).isEqualTo(24);
     assertThat(labels(table)).containsExactly("after=1", "before=1", "old=24", "timeless=1");
-    assertThat(target("SELECT MIN(Id), MAX(Id) FROM dbo." + table + " WHERE LABEL = N'old'")).containsExactly(List.of("23", "46"));
+    assertThat(target("SELECT MIN(Id), MAX(Id) FROM dbo." + table + " WHERE LABEL = N'old'"))
+        .containsExactly(List.of("23", "46"));
   }
 
   @Test
@@ -179,7 +218,8 @@ class PipelineIT {
     assertThat(api.deliver(table, "{}").get("digest").asText()).isEqualTo("0".repeat(64));
     target("INSERT INTO dbo." + table + " VALUES (1, '2025-01-01T00:00:00', N'kept')");
 
-    assertThat(api.awaitState(api.start(table, "{}"), "failed").at("/error/code").asText()).isEqualTo("QUALITY_FAILED");
+    assertThat(api.awaitState(api.start(table, "{}"), "failed").at("/error/code").asText())
+        .isEqualTo("QUALITY_FAILED");
     assertThat(labels(table)).containsExactly("kept=1");
 
     api.define(table, manifest(table, "mode: full_refresh\nquality: {allow_empty: true}"));
@@ -195,8 +235,10 @@ class PipelineIT {
     api.deliver(table, "{\"from\": \"2025-01-01\", \"to\": \"2025-02-01\"}");
     refill(table, 24, "new");
 
-    assertThat(api.awaitState(api.start(table, day), "failed").at("/error/code").asText()).isEqualTo("QUALITY_FAILED");
-    api.define(table, manifest(table, "mode: window\nwindow: {column: at}\nquality: {allow_empty: true}"));
+    assertThat(api.awaitState(api.start(table, day), "failed").at("/error/code").asText())
+        .isEqualTo("QUALITY_FAILED");
+    api.define(
+        table, manifest(table, "mode: window\nwindow: {column: at}\nquality: {allow_empty: true}"));
     api.deliver(table, day);
     assertThat(labels(table)).containsExactly("old=24");
   }
@@ -204,12 +246,16 @@ class PipelineIT {
   @Test
   void aSpoolOfOneChunkStillDeliversEverything() {
     String table = hourlyTable(100);
-    api.define(table, manifest(table, "mode: full_refresh\nlimits: {max_rows: 20, max_pending: 1}"));
+    api.define(
+        table, manifest(table, "mode: full_refresh\nlimits: {max_rows: 20, max_pending: 1}"));
     JsonNode result =
         api.awaitThat(
             api.start(table, "{}"),
             status -> {
-              assertThat(status.at("/progress/drafted/chunks").asInt() - status.at("/progress/verified/chunks").asInt()).isLessThanOrEqualTo(1);
+              assertThat(
+                      status.at("/progress/drafted/chunks").asInt()
+                          - status.at("/progress/verified/chunks").asInt())
+                  .isLessThanOrEqualTo(1);
               return Api.hasEnded(status);
             });
     assertThat(result.at("/progress/verified/chunks").asInt()).isEqualTo(5);
@@ -236,9 +282,14 @@ class PipelineIT {
     api.define("sound", manifest("sound", "mode: full_refresh"));
     api.define("broken", "mode: sometimes");
     assertThat(Api.send(api.trigger("absent", "{}")).statusCode()).isEqualTo(404);
-    assertThat(Api.send(api.trigger("broken", "{}")).body()).contains("MANIFEST_INVALID", "broken.yaml");
-    assertThat(Api.send(api.trigger("sound", "{\"form\": \"2025-01-01\"}")).statusCode()).isEqualTo(400);
+    assertThat(Api.send(api.trigger("broken", "{}")).body())
+        .contains("MANIFEST_INVALID", "broken.yaml");
+    assertThat(Api.send(api.trigger("sound", "{\"form\": \"2025-01-01\"}")).statusCode())
+        .isEqualTo(400);
     assertThat(Api.send(api.trigger("sound", " ".repeat(20_000))).statusCode()).isEqualTo(413);
-    assertThat(Api.send(api.trigger("sound", "{}").header("Origin", "https://example.com")).statusCode()).isEqualTo(403);
+    assertThat(
+            Api.send(api.trigger("sound", "{}").header("Origin", "https://example.com"))
+                .statusCode())
+        .isEqualTo(403);
   }
 }

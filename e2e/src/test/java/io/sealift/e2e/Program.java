@@ -1,5 +1,9 @@
 package io.sealift.e2e;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -11,15 +15,13 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 /** A process under test, with its output in files under {@code target/logs}. */
 final class Program implements AutoCloseable {
   static final Path ROOT = Path.of("..").toAbsolutePath().normalize();
   static final Duration PATIENCE = Duration.ofMinutes(5);
-  static final ObjectMapper JSON = new ObjectMapper().enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
+  static final ObjectMapper JSON =
+      new ObjectMapper().enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
 
   private final Process process;
   private final Path out;
@@ -27,9 +29,11 @@ final class Program implements AutoCloseable {
 
   Program(String name, List<String> command, Map<String, String> environment) {
     try {
-      out = Files.createTempFile(Files.createDirectories(Path.of("target/logs")), name + "-", ".out");
+      out =
+          Files.createTempFile(Files.createDirectories(Path.of("target/logs")), name + "-", ".out");
       err = Path.of(out.toString().replace(".out", ".err"));
-      ProcessBuilder builder = new ProcessBuilder(command).redirectOutput(out.toFile()).redirectError(err.toFile());
+      ProcessBuilder builder =
+          new ProcessBuilder(command).redirectOutput(out.toFile()).redirectError(err.toFile());
       builder.environment().keySet().removeIf(variable -> variable.startsWith("SEALIFT_"));
       builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
       builder.environment().putAll(environment);
@@ -42,7 +46,10 @@ final class Program implements AutoCloseable {
 
   /** Starts the launcher, as a user would. */
   static Program sealift(Map<String, String> environment, String... arguments) {
-    return new Program(arguments[0], Stream.concat(Stream.of(ROOT.resolve("sealift").toString()), Stream.of(arguments)).toList(), environment);
+    return new Program(
+        arguments[0],
+        Stream.concat(Stream.of(ROOT.resolve("sealift").toString()), Stream.of(arguments)).toList(),
+        environment);
   }
 
   String out() {
@@ -79,7 +86,8 @@ final class Program implements AutoCloseable {
   }
 
   void signal(String name) {
-    new Program("kill", List.of("sh", "-c", "kill -" + name + " " + process.pid()), Map.of()).awaitExit(0);
+    new Program("kill", List.of("sh", "-c", "kill -" + name + " " + process.pid()), Map.of())
+        .awaitExit(0);
   }
 
   List<ProcessHandle> descendants() {

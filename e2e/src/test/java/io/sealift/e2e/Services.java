@@ -1,5 +1,8 @@
 package io.sealift.e2e;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -13,10 +16,10 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
-/** The five services, each from its own artifact in its own process, in an awkward zone and locale. */
+/**
+ * The five services, each from its own artifact in its own process, in an awkward zone and locale.
+ */
 final class Services implements AutoCloseable {
   private static final Pattern LISTENING = Pattern.compile("Listening on: (http://\\S+)");
 
@@ -26,12 +29,22 @@ final class Services implements AutoCloseable {
   private final Map<String, Program> running = new ConcurrentHashMap<>();
   private final List<Program> all = new CopyOnWriteArrayList<>();
 
-  Services(Path directory, Map<String, String> connections, Map<String, String> settings) throws IOException {
+  Services(Path directory, Map<String, String> connections, Map<String, String> settings)
+      throws IOException {
     this.directory = directory;
     this.connections = connections;
-    shared = new HashMap<>(Map.of("SEALIFT_KAFKA_PARTITIONS", "2", "SEALIFT_INSTALLATION", "e2e", "QUARKUS_HTTP_PORT", "0"));
+    shared =
+        new HashMap<>(
+            Map.of(
+                "SEALIFT_KAFKA_PARTITIONS",
+                "2",
+                "SEALIFT_INSTALLATION",
+                "e2e",
+                "QUARKUS_HTTP_PORT",
+                "0"));
     shared.put("SEALIFT_STORE_DIRECTORY", store().toString());
-    shared.put("SEALIFT_MANIFESTS", Files.createDirectories(directory.resolve("manifests")).toString());
+    shared.put(
+        "SEALIFT_MANIFESTS", Files.createDirectories(directory.resolve("manifests")).toString());
     shared.putAll(settings);
   }
 
@@ -52,16 +65,25 @@ final class Services implements AutoCloseable {
       // Each service gets only the secrets that it needs.
       connections.forEach(
           (name, value) -> {
-            if (name.contains("_TARGET") ? service.equals("importer") || service.equals("publisher") : service.equals("extractor")) {
+            if (name.contains("_TARGET")
+                ? service.equals("importer") || service.equals("publisher")
+                : service.equals("extractor")) {
               environment.put(name, value);
             }
           });
       List<String> command =
           List.of(
               Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-              "-Xmx256m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1",
-              "-Duser.timezone=America/New_York", "-Duser.language=tr", "-Duser.country=TR",
-              "-jar", Program.ROOT.resolve(service + "-service/target/quarkus-app/quarkus-run.jar").toString());
+              "-Xmx256m",
+              "-XX:+UseSerialGC",
+              "-XX:TieredStopAtLevel=1",
+              "-Duser.timezone=America/New_York",
+              "-Duser.language=tr",
+              "-Duser.country=TR",
+              "-jar",
+              Program.ROOT
+                  .resolve(service + "-service/target/quarkus-app/quarkus-run.jar")
+                  .toString());
       Program program = new Program(replica, command, environment);
       running.put(replica, program);
       all.add(program);
@@ -90,14 +112,20 @@ final class Services implements AutoCloseable {
 
   List<Path> payloads(String run) {
     try (Stream<Path> files = Files.walk(Files.createDirectories(store()))) {
-      return files.filter(file -> file.toString().contains("/payloads/" + run) && Files.isRegularFile(file)).sorted().toList();
+      return files
+          .filter(file -> file.toString().contains("/payloads/" + run) && Files.isRegularFile(file))
+          .sorted()
+          .toList();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
   }
 
   void awaitCleanup(String run) {
-    await().atMost(Program.PATIENCE).ignoreException(UncheckedIOException.class).until(() -> payloads(run).isEmpty() && Databases.attemptTables(run).isEmpty());
+    await()
+        .atMost(Program.PATIENCE)
+        .ignoreException(UncheckedIOException.class)
+        .until(() -> payloads(run).isEmpty() && Databases.attemptTables(run).isEmpty());
   }
 
   @Override

@@ -20,7 +20,8 @@ import java.time.Duration;
 import java.util.function.Function;
 
 /** Admits a run, then turns its source into drafts for as long as the journal takes them. */
-public record Extractor(Function<String, Source> sources, PayloadStore store, StoreLayout layout) implements StageHandler {
+public record Extractor(Function<String, Source> sources, PayloadStore store, StoreLayout layout)
+    implements StageHandler {
   @Override
   public void perform(Work work, Lease lease) {
     Work.Extract extract = (Work.Extract) work;
@@ -47,8 +48,13 @@ public record Extractor(Function<String, Source> sources, PayloadStore store, St
       lease.cancellation().check();
       ChunkId id = new ChunkId(lease.task().run(), lease.task().extraction(), total.chunks());
       StoredFile file =
-          store.create(layout.payload(id), content)
-              .orElseThrow(() -> new SealiftException(ErrorCode.PAYLOAD_CORRUPT, "Something else has written " + layout.payload(id) + " in the store."));
+          store
+              .create(layout.payload(id), content)
+              .orElseThrow(
+                  () ->
+                      new SealiftException(
+                          ErrorCode.PAYLOAD_CORRUPT,
+                          "Something else has written " + layout.payload(id) + " in the store."));
       Draft draft = new Draft(id, file, total.rows(), rows);
       if (!lease.report(new Outcome.Drafted(draft))) {
         // The run's cleanup may be over, so nobody else would remove this file.

@@ -15,6 +15,11 @@ public class ExtractorService extends Service {
   @Override
   public void start(Node node) {
     Settings settings = node.settings();
-    node.work(Stage.EXTRACT, new Extractor(name -> new ClickHouseSource(settings.connection(name)), new DirectoryStore(settings.storeDirectory()), new StoreLayout(settings.installation())));
+    node.work(
+        Stage.EXTRACT,
+        new Extractor(
+            name -> new ClickHouseSource(settings.connection(name)),
+            new DirectoryStore(settings.storeDirectory()),
+            new StoreLayout(settings.installation())));
   }
 }

@@ -1,5 +1,6 @@
 package io.sealift.journal;
 
+import io.sealift.journal.api.Backend;
 import io.sealift.journal.api.ManifestFolder;
 import io.sealift.journal.api.Runs;
 import io.sealift.worker.kafka.RunBoard;
@@ -9,17 +10,17 @@ import jakarta.inject.Inject;
 
 /** The journal, with its API. */
 public class JournalService extends Service {
-  private final Runs runs;
+  private final Backend backend;
 
   @Inject
-  JournalService(Runs runs) {
-    this.runs = runs;
+  JournalService(Backend backend) {
+    this.backend = backend;
   }
 
   @Override
   public void start(Node node) {
     ManifestFolder manifests = new ManifestFolder(node.settings().manifests());
     node.keep(new JournalHost(node));
-    runs.open(node, node.keep(new RunBoard(node.kafka())), manifests);
+    backend.open(new Runs(node, node.keep(new RunBoard(node.kafka())), manifests));
   }
 }

@@ -1,8 +1,11 @@
 package io.sealift.journal.api;
 
+import io.sealift.core.failure.ErrorCode;
+import io.sealift.core.failure.Failure;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.net.HostAndPort;
 import jakarta.ws.rs.core.Response;
+import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jboss.resteasy.reactive.server.ServerRequestFilter;
@@ -28,6 +31,9 @@ public class LocalOnly {
         : Optional.of(
             Problems.response(
                 Response.Status.FORBIDDEN,
-                "The API serves only programs on its own machine, and no web page."));
+                List.of(
+                    Failure.of(
+                        ErrorCode.REQUEST_INVALID,
+                        "The API serves only programs on its own machine, and no web page."))));
   }
 }

@@ -48,7 +48,7 @@ public final class ManifestFolder {
     }
   }
 
-  Optional<Manifest> find(String name) {
+  Manifest get(String name) {
     List<Entry> named = entries().stream().filter(entry -> entry.name().equals(name)).toList();
     if (named.size() > 1) {
       throw new SealiftException(
@@ -61,12 +61,12 @@ public final class ManifestFolder {
               + name
               + "'. Rename one.");
     }
-    return named.stream()
-        .findFirst()
-        .map(
-            entry ->
-                Optional.ofNullable(entry.manifest())
-                    .orElseThrow(() -> new SealiftException(entry.problems())));
+    if (named.isEmpty()) {
+      throw new SealiftException(ErrorCode.NOT_FOUND, "No manifest defines this transfer.");
+    }
+    Entry entry = named.get(0);
+    return Optional.ofNullable(entry.manifest())
+        .orElseThrow(() -> new SealiftException(entry.problems()));
   }
 
   private static Stream<Entry> read(Path file) {
@@ -77,6 +77,7 @@ public final class ManifestFolder {
     try {
       Manifest manifest = ManifestReader.read(file);
       return Stream.of(new Entry(file, manifest.name(), manifest, List.of()));
+
     } catch (SealiftException e) {
       return Stream.of(new Entry(file, name.group(1), null, e.failures()));
     }

@@ -5,42 +5,34 @@ import io.sealift.core.failure.Failure;
 import io.sealift.core.failure.SealiftException;
 import io.sealift.proto.json.ErrorDocument;
 import io.sealift.proto.json.Json;
+import io.sealift.proto.json.ProblemDocument;
 import jakarta.ws.rs.core.Response;
 import jakarta.ws.rs.ext.ExceptionMapper;
 import jakarta.ws.rs.ext.Provider;
 import java.util.List;
+import java.util.Map;
 
-/** Answers a refused request with an RFC 9457 problem. */
+/** Answers a refused request with a problem document. */
 @Provider
 public class Problems implements ExceptionMapper<SealiftException> {
-  private record Problem(
-      String title, int status, String detail, ErrorCode code, List<ErrorDocument> problems) {}
+  private static final Map<ErrorCode, Response.Status> STATUSES =
+      Map.of(
+          ErrorCode.REQUEST_INVALID, Response.Status.BAD_REQUEST,
+          ErrorCode.NOT_FOUND, Response.Status.NOT_FOUND,
+          ErrorCode.KEY_CONFLICT, Response.Status.CONFLICT,
+          ErrorCode.KAFKA_UNAVAILABLE, Response.Status.SERVICE_UNAVAILABLE);
 
   @Override
   public Response toResponse(SealiftException exception) {
-    Failure first = exception.failure();
     return response(
-        first.retryable() ? Response.Status.SERVICE_UNAVAILABLE : status(first.code()),
+        STATUSES.getOrDefault(exception.failure().code(), Response.Status.INTERNAL_SERVER_ERROR),
         exception.failures());
   }
 
-  private static Response.Status status(ErrorCode code) {
-    if (code == ErrorCode.REQUEST_INVALID) {
-      return Response.Status.BAD_REQUEST;
-    }
-    return code == ErrorCode.KEY_CONFLICT
-        ? Response.Status.CONFLICT
-        : Response.Status.INTERNAL_SERVER_ERROR;
-  }
-
-  static Response response(Response.Status status, String detail) {
-    return response(status, List.of(Failure.of(ErrorCode.REQUEST_INVALID, detail)));
-  }
-
-  private static Response response(Response.Status status, List<Failure> failures) {
+  static Response response(Response.Status status, List<Failure> failures) {
     Failure first = failures.get(0);
-    Problem problem =
-        new Problem(
+    ProblemDocument problem =
+        new ProblemDocument(
             status.getReasonPhrase(),
             status.getStatusCode(),
             first.message(),

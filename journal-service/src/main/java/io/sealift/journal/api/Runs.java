@@ -1,60 +1,108 @@
 package io.sealift.journal.api;
 
 import io.sealift.core.failure.ErrorCode;
-import io.sealift.core.failure.Failure;
 import io.sealift.core.failure.SealiftException;
-import io.sealift.core.manifest.Manifest;
+import io.sealift.core.manifest.Window;
 import io.sealift.core.run.RunRequest;
+import io.sealift.core.run.RunState;
 import io.sealift.core.run.RunStatus;
 import io.sealift.core.work.Command;
 import io.sealift.core.work.Reply;
+import io.sealift.proto.json.GarbageDocument;
+import io.sealift.proto.json.RunDocument;
 import io.sealift.worker.kafka.RunBoard;
 import io.sealift.worker.node.Node;
-import jakarta.inject.Singleton;
 import java.time.Duration;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
 
-/** What the API does, once the process has reached Kafka. */
-@Singleton
-public class Runs {
-  private static final Duration TIMEOUT = Duration.ofSeconds(30);
+/** Operations on the journal that a node can reach. Any replica can answer for any run. */
+public final class Runs implements Operations {
+  private static final Duration TIMEOUT = Duration.ofMinutes(1);
 
-  private record Backend(Node node, RunBoard board, ManifestFolder manifests) {}
+  private final Node node;
+  private final RunBoard board;
+  private final ManifestFolder manifests;
 
-  private volatile @Nullable Backend backend;
-
-  public void open(Node node, RunBoard board, ManifestFolder manifests) {
-    backend = new Backend(node, board, manifests);
+  public Runs(Node node, RunBoard board, ManifestFolder manifests) {
+    this.node = node;
+    this.board = board;
+    this.manifests = manifests;
   }
 
-  /** Empty when there is no such transfer. */
-  Optional<RunStatus> start(String transfer, Trigger trigger) {
-    return backend().manifests().find(transfer).map(manifest -> start(manifest, trigger));
+  @Override
+  public RunDocument start(String transfer, Trigger trigger) {
+    return submit(
+        trigger.request(manifests.get(transfer), node.settings().patience()), /* recheck= */ false);
   }
 
-  private RunStatus start(Manifest manifest, Trigger trigger) {
-    Node node = backend().node();
-    RunRequest request = trigger.request(manifest, node.settings().patience());
-    Command submit = new Command.Submit(UUID.randomUUID().toString(), request, false);
-    RunStatus status =
-        ((Reply.Status) node.journal().ask(manifest.target().connection(), submit, TIMEOUT))
-            .status();
-    backend().board().note(status);
-    return status;
+  /** See {@link Command.Submit}. */
+  public RunDocument submit(RunRequest request, boolean recheck) {
+    return ask(
+        request.manifest().target().connection(),
+        new Command.Submit(UUID.randomUUID().toString(), request, recheck));
   }
 
-  Optional<RunStatus> find(String run) {
-    return backend().board().find(run);
+  @Override
+  public RunDocument show(String run) {
+    return RunDocument.of(status(run));
   }
 
-  private Backend backend() {
-    Backend open = backend;
-    if (open == null) {
+  @Override
+  public RunDocument cancel(String run) {
+    return ask(status(run).connection(), new Command.Cancel(run));
+  }
+
+  @Override
+  public RunDocument retry(String run) {
+    RunStatus failed = status(run);
+    if (failed.state() != RunState.FAILED && failed.state() != RunState.CANCELLED) {
       throw new SealiftException(
-          Failure.retryable(ErrorCode.KAFKA_UNAVAILABLE, "The service is still starting."));
+          ErrorCode.REQUEST_INVALID, "Only a run that failed or was cancelled can be retried.");
     }
-    return open;
+    Optional<Window> window = Optional.ofNullable(failed.window());
+    return start(
+        failed.transfer(),
+        new Trigger(
+            failed.key(),
+            window.map(bounds -> bounds.from().toString()).orElse(null),
+            window.map(bounds -> bounds.to().toString()).orElse(null),
+            failed.takeOver()));
+  }
+
+  @Override
+  public RunDocument reconcile(String run) {
+    return ask(status(run).connection(), new Command.Reconcile(run));
+  }
+
+  @Override
+  public GarbageDocument collectGarbage(boolean remove) {
+    Stream<String> configured =
+        manifests.entries().stream()
+            .map(ManifestFolder.Entry::manifest)
+            .filter(Objects::nonNull)
+            .map(manifest -> manifest.target().connection());
+    // A run that was never admitted made no table, and its connection may never have existed.
+    Stream<String> used =
+        board
+            .all()
+            .filter(status -> status.timings().admitted() != null)
+            .map(RunStatus::connection);
+    return new GarbageRound(node.journal(), remove)
+        .over(Stream.concat(configured, used).distinct().sorted().toList());
+  }
+
+  private RunStatus status(String run) {
+    return board
+        .find(run)
+        .orElseThrow(() -> new SealiftException(ErrorCode.NOT_FOUND, "There is no such run."));
+  }
+
+  private RunDocument ask(String connection, Command command) {
+    RunStatus status = ((Reply.Status) node.journal().ask(connection, command, TIMEOUT)).status();
+    board.note(status);
+    return RunDocument.of(status);
   }
 }

@@ -21,6 +21,16 @@ public record ErrorDocument(
         failure.code().actor());
   }
 
+  public Failure failure() {
+    return new Failure(code, message, column, retryable);
+  }
+
+  /** As people read it. */
+  @Override
+  public String toString() {
+    return code + ": " + message;
+  }
+
   public static List<ErrorDocument> of(List<Failure> failures) {
     return failures.stream().map(ErrorDocument::of).toList();
   }

@@ -2,7 +2,6 @@ package io.sealift.proto.json;
 
 import io.sealift.core.digest.Digest;
 import io.sealift.core.manifest.Mode;
-import io.sealift.core.manifest.TableName;
 import io.sealift.core.manifest.Window;
 import io.sealift.core.receipt.Receipt;
 import java.time.Instant;
@@ -15,7 +14,7 @@ public record ReceiptDocument(
     String run,
     String transfer,
     String key,
-    TableName target,
+    String target,
     long sequence,
     Mode mode,
     @Nullable Window window,
@@ -32,7 +31,7 @@ public record ReceiptDocument(
         receipt.run(),
         receipt.transfer(),
         receipt.key(),
-        receipt.target(),
+        receipt.target().toString(),
         receipt.sequence(),
         receipt.mode(),
         receipt.window(),

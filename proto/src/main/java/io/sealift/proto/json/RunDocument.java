@@ -14,6 +14,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param run the one that published, when the key had a receipt already
  * @param error the first of {@code problems}
+ * @param repeated whether the key had a receipt already, so that nothing was changed
+ * @param busy whether work remains, as cleanup does for a while after a failure
+ * @param stalled whether settlement, evidence or cleanup is failing
  */
 public record RunDocument(
     String run,
@@ -23,8 +26,12 @@ public record RunDocument(
     @Nullable ErrorDocument error,
     String transfer,
     String key,
+    String target,
     @Nullable Window window,
     @Nullable ReceiptDocument receipt,
+    boolean repeated,
+    boolean busy,
+    boolean stalled,
     List<ErrorDocument> problems,
     List<String> notes,
     Progress progress,
@@ -41,8 +48,12 @@ public record RunDocument(
         problems.isEmpty() ? null : problems.get(0),
         status.transfer(),
         status.key(),
+        status.target().toString(),
         status.window(),
         receipt == null ? null : ReceiptDocument.of(receipt),
+        receipt != null && !receipt.run().equals(status.run()),
+        status.busy(),
+        status.stalled(),
         problems,
         status.notes(),
         status.progress(),

@@ -1,12 +1,14 @@
 package io.sealift.cli;
 
+import static java.util.Objects.requireNonNull;
+
 import io.quarkus.runtime.QuarkusApplication;
 import io.quarkus.runtime.ShutdownEvent;
 import io.sealift.cli.screen.Screen;
 import io.sealift.core.failure.ErrorCode;
 import io.sealift.core.failure.Failure;
 import io.sealift.core.failure.SealiftException;
-import io.sealift.journal.api.Runs;
+import io.sealift.journal.api.Backend;
 import io.sealift.sandbox.SandboxException;
 import io.sealift.worker.node.Settings;
 import jakarta.enterprise.event.Observes;
@@ -19,7 +21,6 @@ import java.util.concurrent.atomic.AtomicReference;
 import org.eclipse.microprofile.config.ConfigProvider;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import static java.util.Objects.requireNonNull;
 
 /** Runs the chosen command inside Quarkus, and lets it wind down when a signal comes. */
 public class Application implements QuarkusApplication {
@@ -29,13 +30,13 @@ public class Application implements QuarkusApplication {
 
   private record Invocation(Subcommand command, Screen screen) {}
 
-  private final Runs runs;
+  private final Backend backend;
   private final CompletableFuture<Void> interrupted = new CompletableFuture<>();
   private final CompletableFuture<ExitStatus> finished = new CompletableFuture<>();
 
   @Inject
-  Application(Runs runs) {
-    this.runs = runs;
+  Application(Backend backend) {
+    this.backend = backend;
   }
 
   static void prepare(Subcommand command, Screen screen) {
@@ -52,24 +53,46 @@ public class Application implements QuarkusApplication {
   private ExitStatus execute(Invocation invocation) {
     Screen screen = invocation.screen();
     try {
-      return invocation.command().execute(new Context(Settings.of(ConfigProvider.getConfig()), screen, runs, interrupted));
+      return invocation
+          .command()
+          .execute(
+              new Context(Settings.of(ConfigProvider.getConfig()), screen, backend, interrupted));
     } catch (SealiftException e) {
       screen.refusal(e.failures());
+      // A command may have reached the journal although no answer came back.
+      if (e.failure().code() == ErrorCode.KAFKA_UNAVAILABLE
+          || e.failure().code() == ErrorCode.SERVER_UNAVAILABLE) {
+        return ExitStatus.UNKNOWN;
+      }
     } catch (SandboxException e) {
-      screen.refusal(List.of(Failure.of(ErrorCode.DEPENDENCY_MISSING, String.valueOf(e.getMessage()))));
+      screen.refusal(
+          List.of(Failure.of(ErrorCode.DEPENDENCY_MISSING, String.valueOf(e.getMessage()))));
     } catch (RuntimeException e) {
       LOG.error("Unexpected failure", e);
-      screen.refusal(List.of(Failure.of(ErrorCode.INTERNAL_ERROR, "Sealift met " + e.getClass().getName() + ". Run it again with --verbose to see where.")));
+      screen.refusal(
+          List.of(
+              Failure.of(
+                  ErrorCode.INTERNAL_ERROR,
+                  "Sealift met "
+                      + e.getClass().getName()
+                      + ". Run it again with --verbose to see where.")));
       return ExitStatus.UNKNOWN;
     }
     return ExitStatus.REFUSED;
   }
 
-  /** After a signal the JVM would exit with the signal's status, which says nothing of the target. */
+  /**
+   * After a signal the JVM would exit with the signal's status, which says nothing of the target.
+   */
   void stop(@Observes ShutdownEvent event) {
     if (!finished.isDone()) {
       interrupted.complete(null);
-      Runtime.getRuntime().halt(finished.completeOnTimeout(ExitStatus.UNKNOWN, WIND_DOWN.toSeconds(), TimeUnit.SECONDS).join().code());
+      Runtime.getRuntime()
+          .halt(
+              finished
+                  .completeOnTimeout(ExitStatus.UNKNOWN, WIND_DOWN.toSeconds(), TimeUnit.SECONDS)
+                  .join()
+                  .code());
     }
   }
 }

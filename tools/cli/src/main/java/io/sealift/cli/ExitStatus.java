@@ -1,7 +1,7 @@
 package io.sealift.cli;
 
 import io.sealift.core.run.RunState;
-import io.sealift.core.run.RunStatus;
+import io.sealift.proto.json.RunDocument;
 
 /** What the process tells its caller about the target. */
 public enum ExitStatus {
@@ -16,14 +16,16 @@ public enum ExitStatus {
     this.code = code;
   }
 
-  public static ExitStatus of(RunStatus status) {
+  public static ExitStatus of(RunDocument status) {
     if (status.receipt() != null) {
       return DONE;
     }
     if (!status.state().hasEnded()) {
       return UNKNOWN;
     }
-    return status.state() == RunState.FAILED && status.timings().admitted() == null ? REFUSED : FAILED;
+    return status.state() == RunState.FAILED && status.timings().admitted() == null
+        ? REFUSED
+        : FAILED;
   }
 
   int code() {

@@ -2,6 +2,11 @@ package io.sealift.cli;
 
 import io.quarkus.runtime.Quarkus;
 import io.quarkus.runtime.annotations.QuarkusMain;
+import io.sealift.cli.operate.CancelCommand;
+import io.sealift.cli.operate.GcCommand;
+import io.sealift.cli.operate.ReconcileCommand;
+import io.sealift.cli.operate.RetryCommand;
+import io.sealift.cli.operate.ShowCommand;
 import io.sealift.cli.screen.Screen;
 import io.sealift.core.failure.ErrorCode;
 import io.sealift.core.failure.Failure;
@@ -13,9 +18,22 @@ import picocli.CommandLine;
 @QuarkusMain
 @CommandLine.Command(
     name = "sealift",
-    description = "Delivers ClickHouse tables to SQL Server: the old rows or exactly the new ones, with a receipt.",
+    description =
+        "Delivers ClickHouse tables to SQL Server: the old rows or exactly the new ones, with a"
+            + " receipt.",
     synopsisSubcommandLabel = "COMMAND",
-    subcommands = {DemoCommand.class, SandboxCommand.class, PlanCommand.class, RunCommand.class, ServeCommand.class},
+    subcommands = {
+      DemoCommand.class,
+      SandboxCommand.class,
+      PlanCommand.class,
+      RunCommand.class,
+      ServeCommand.class,
+      ShowCommand.class,
+      RetryCommand.class,
+      CancelCommand.class,
+      ReconcileCommand.class,
+      GcCommand.class
+    },
     footer = {
       "",
       "Connections: SEALIFT_CONNECTIONS_<NAME>_URL (JDBC), _USERNAME and _PASSWORD.",
@@ -23,7 +41,11 @@ import picocli.CommandLine;
       "was read; 3 outcome not yet known."
     })
 public final class Main {
-  @CommandLine.Option(names = {"-h", "--help"}, usageHelp = true, scope = CommandLine.ScopeType.INHERIT, description = "Show this help.")
+  @CommandLine.Option(
+      names = {"-h", "--help"},
+      usageHelp = true,
+      scope = CommandLine.ScopeType.INHERIT,
+      description = "Show this help.")
   boolean help;
 
   public static void main(String... arguments) {

@@ -51,13 +51,15 @@ public record Plan(
     List<ErrorDocument> problems) {
 
   /** One delivered column. */
-  public record Column(String name, String sourceType, String targetName, SqlType targetType, boolean nullable) {}
+  public record Column(
+      String name, String sourceType, String targetName, SqlType targetType, boolean nullable) {}
 
   static Plan of(RunRequest request, Source source, Target target) {
     Manifest manifest = request.manifest();
     List<Failure> unreachable = new ArrayList<>();
     Optional<SourceSchema> described = attempt(() -> source.describe(manifest), unreachable);
-    Optional<Inspection> inspected = attempt(() -> target.inspect(manifest, request.key()), unreachable);
+    Optional<Inspection> inspected =
+        attempt(() -> target.inspect(manifest, request.key()), unreachable);
     if (described.isEmpty() || inspected.isEmpty()) {
       described.ifPresent(schema -> unreachable.addAll(schema.problems()));
       inspected.ifPresent(inspection -> unreachable.addAll(inspection.problems()));
@@ -67,7 +69,10 @@ public record Plan(
     Inspection inspection = inspected.get();
     Verdict verdict = Admission.judge(request, schema, inspection);
     List<ErrorDocument> problems = ErrorDocument.of(verdict.problems());
-    Optional<Contract> contract = verdict.columns().isEmpty() ? Optional.empty() : Optional.of(Admission.contract(manifest, schema, inspection, verdict, source));
+    Optional<Contract> contract =
+        verdict.columns().isEmpty()
+            ? Optional.empty()
+            : Optional.of(Admission.contract(manifest, schema, inspection, verdict, source));
     Receipt receipt = inspection.receipt();
     return new Plan(
         problems.isEmpty() ? "ready" : "refused",
@@ -79,7 +84,16 @@ public record Plan(
         inspection.layout().table(),
         inspection.serverVersion(),
         inspection.layout().exists(),
-        verdict.columns().stream().map(column -> new Column(column.name(), column.sourceType(), column.targetName(), column.type(), column.nullable())).toList(),
+        verdict.columns().stream()
+            .map(
+                column ->
+                    new Column(
+                        column.name(),
+                        column.sourceType(),
+                        column.targetName(),
+                        column.type(),
+                        column.nullable()))
+            .toList(),
         problems.isEmpty() ? contract.map(Contract::sourceQuery).orElse(null) : null,
         contract.map(target::targetDefinition).orElse(List.of()),
         verdict.notes(),

@@ -20,7 +20,9 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "plan", description = "Show what a run would do, and every problem at once. Changes nothing.")
+@Command(
+    name = "plan",
+    description = "Show what a run would do, and every problem at once. Changes nothing.")
 final class PlanCommand extends Subcommand {
   private record Setup(List<String> install, List<String> grants) {}
 
@@ -29,7 +31,10 @@ final class PlanCommand extends Subcommand {
 
   @Mixin RequestOptions options = new RequestOptions();
 
-  @Option(names = "--setup-for", paramLabel = "USER", description = "Print only the T-SQL with which a DBA prepares the database for this user.")
+  @Option(
+      names = "--setup-for",
+      paramLabel = "USER",
+      description = "Print only the T-SQL with which a DBA prepares the database for this user.")
   @Nullable String user;
 
   @Override
@@ -37,10 +42,15 @@ final class PlanCommand extends Subcommand {
     Manifest manifest = ManifestReader.read(file);
     Settings settings = context.settings();
     Screen screen = context.screen();
-    SqlServerTarget target = new SqlServerTarget(settings.connection(manifest.target().connection()), settings.schema());
+    SqlServerTarget target =
+        new SqlServerTarget(settings.connection(manifest.target().connection()), settings.schema());
     if (user != null) {
       Setup setup = new Setup(target.installStatements(), target.grantStatements(manifest, user));
-      screen.result(setup, () -> Stream.concat(setup.install().stream(), setup.grants().stream()).forEach(sql -> screen.line(sql + "\nGO")));
+      screen.result(
+          setup,
+          () ->
+              Stream.concat(setup.install().stream(), setup.grants().stream())
+                  .forEach(sql -> screen.line(sql + "\nGO")));
       return ExitStatus.DONE;
     }
     Source source = new ClickHouseSource(settings.connection(manifest.source().connection()));

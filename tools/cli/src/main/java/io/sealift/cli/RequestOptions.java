@@ -5,7 +5,10 @@ import picocli.CommandLine.Option;
 
 /** The options that make a request of a manifest. */
 final class RequestOptions {
-  @Option(names = "--from", paramLabel = "TIME", description = "Start of the window, inclusive: a date or an ISO time.")
+  @Option(
+      names = "--from",
+      paramLabel = "TIME",
+      description = "Start of the window, inclusive: a date or an ISO time.")
   @Nullable String from;
 
   @Option(names = "--to", paramLabel = "TIME", description = "End of the window, exclusive.")
@@ -14,7 +17,9 @@ final class RequestOptions {
   @Option(names = "--key", paramLabel = "KEY", description = "Publish at most once under this key.")
   @Nullable String key;
 
-  @Option(names = "--take-over", description = "Replace the rows of the transfer that owns the target.")
+  @Option(
+      names = "--take-over",
+      description = "Replace the rows of the transfer that owns the target.")
   boolean takeOver;
 
   Trigger trigger() {

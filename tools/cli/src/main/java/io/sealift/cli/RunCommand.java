@@ -1,13 +1,13 @@
 package io.sealift.cli;
 
-import io.sealift.cli.local.Follower;
 import io.sealift.cli.local.Home;
 import io.sealift.cli.local.Pipeline;
 import io.sealift.cli.screen.RunView;
+import io.sealift.core.failure.ErrorCode;
+import io.sealift.core.failure.SealiftException;
 import io.sealift.core.manifest.Manifest;
 import io.sealift.core.manifest.ManifestReader;
 import io.sealift.core.run.RunRequest;
-import io.sealift.core.run.RunStatus;
 import io.sealift.proto.json.RunDocument;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -30,12 +30,27 @@ final class RunCommand extends Subcommand {
     context.settings().connection(manifest.source().connection());
     context.settings().connection(manifest.target().connection());
     try (Home home = Home.enter(context);
-        Pipeline pipeline = new Pipeline(home.directory(), context.settings())) {
-      Follower follower = new Follower(pipeline, context);
-      RunStatus status = follower.deliver(request);
-      context.screen().result(RunDocument.of(status), () -> RunView.show(context.screen(), status, pipeline::evidence));
-      follower.finishEarlierRuns();
-      return ExitStatus.of(status);
+        Pipeline pipeline = new Pipeline(home.directory(), context.settings(), home.manifests())) {
+      home.remember(manifest.name(), file);
+      pipeline.start();
+      pipeline
+          .unfinished()
+          .forEach(
+              earlier ->
+                  context
+                      .screen()
+                      .notice("Resuming run " + earlier.run() + " of " + earlier.transfer() + "."));
+      if (context.interrupted().isDone()) {
+        throw new SealiftException(
+            ErrorCode.CANCELLED, "Stopped while starting. No run was started.");
+      }
+      // The same connection name may lead to another database than last time.
+      RunDocument run =
+          Follower.owner(pipeline, context)
+              .follow(pipeline.runs().submit(request, /* recheck= */ true));
+      ExitStatus status = RunView.conclude(context.screen(), run, pipeline.evidence(run.run()));
+      pipeline.finishResumedRuns(context);
+      return status;
     }
   }
 }

@@ -8,7 +8,9 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import picocli.CommandLine.Command;
 
-@Command(name = "sandbox", description = "Start ClickHouse and a target to try Sealift on, until stopped.")
+@Command(
+    name = "sandbox",
+    description = "Start ClickHouse and a target to try Sealift on, until stopped.")
 final class SandboxCommand extends Subcommand {
   private record Servers(String source, String target, Map<String, String> environment) {}
 
@@ -17,14 +19,18 @@ final class SandboxCommand extends Subcommand {
     Screen screen = context.screen();
     try (Playground playground = new Playground(screen)) {
       Map<String, String> environment = new LinkedHashMap<>();
-      playground.connections().forEach((name, value) -> environment.put(Settings.variable(name), value));
+      playground
+          .connections()
+          .forEach((name, value) -> environment.put(Settings.variable(name), value));
       Sandbox sandbox = playground.sandbox();
       screen.result(
           new Servers(sandbox.sourceDescription(), sandbox.targetDescription(), environment),
           () -> {
             screen.notice("source: " + sandbox.sourceDescription());
             screen.notice("target: " + sandbox.targetDescription());
-            environment.forEach((name, value) -> screen.line("export " + name + "='" + value.replace("'", "'\\''") + "'"));
+            environment.forEach(
+                (name, value) ->
+                    screen.line("export " + name + "='" + value.replace("'", "'\\''") + "'"));
             screen.line("ready");
           });
       context.interrupted().join();

@@ -10,27 +10,31 @@ import io.sealift.core.failure.Failure;
 import io.sealift.core.failure.SealiftException;
 import io.sealift.journal.api.ManifestFolder;
 import io.sealift.proto.json.ErrorDocument;
+import io.sealift.proto.json.RunDocument;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Path;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "serve", description = "Run all services in this process, for the manifests in a directory.")
+@Command(
+    name = "serve",
+    description = "Run all services in this process, for the manifests in a directory.")
 final class ServeCommand extends Subcommand {
   private record Serving(String url, List<String> transfers, List<ErrorDocument> problems) {}
 
   @Parameters(paramLabel = "DIR", description = "The directory of manifests.")
   Path directory = Path.of("");
 
-  @Option(names = "--port", paramLabel = "PORT", description = "The API's port on 127.0.0.1; 0 picks a free one. Default: ${DEFAULT-VALUE}.")
+  @Option(
+      names = "--port",
+      paramLabel = "PORT",
+      description = "The API's port on 127.0.0.1; 0 picks a free one. Default: ${DEFAULT-VALUE}.")
   int port = 8080;
 
   @Override
@@ -39,7 +43,13 @@ final class ServeCommand extends Subcommand {
     try (ServerSocket trial = new ServerSocket(port, 1, InetAddress.getLoopbackAddress())) {
       port = trial.getLocalPort();
     } catch (IOException | IllegalArgumentException e) {
-      throw new SealiftException(ErrorCode.CONFIGURATION_INVALID, "Cannot listen on port " + port + ": " + e.getMessage() + ". Choose another with --port.");
+      throw new SealiftException(
+          ErrorCode.CONFIGURATION_INVALID,
+          "Cannot listen on port "
+              + port
+              + ": "
+              + e.getMessage()
+              + ". Choose another with --port.");
     }
     Map<String, String> properties = new HashMap<>(super.quarkusProperties());
     properties.put("quarkus.http.host-enabled", "true");
@@ -52,31 +62,40 @@ final class ServeCommand extends Subcommand {
     ManifestFolder manifests = new ManifestFolder(directory);
     Screen screen = context.screen();
     try (Home home = Home.enter(context);
-        Pipeline pipeline = new Pipeline(home.directory(), context.settings())) {
-      Set<String> reported = new HashSet<>();
-      pipeline.board().watch(status -> {
-            if (status.state().hasEnded() && reported.add(status.run())) {
-              screen.notice(RunView.summary(status));
-            }
-            if (!status.busy()) {
-              reported.remove(status.run());
-            }
-          });
-      context.runs().open(pipeline.node(), pipeline.board(), manifests);
+        Pipeline pipeline = new Pipeline(home.directory(), context.settings(), manifests)) {
+      pipeline
+          .board()
+          .watch(
+              status -> {
+                if (!status.busy()) {
+                  screen.notice(RunView.summary(RunDocument.of(status)));
+                }
+              });
+      pipeline.start();
+      context.backend().open(pipeline.runs());
+      home.announce(url());
       announce(screen, manifests.entries());
       context.interrupted().join();
       return ExitStatus.DONE;
     }
   }
 
+  private String url() {
+    return "http://127.0.0.1:" + port;
+  }
+
   private void announce(Screen screen, List<ManifestFolder.Entry> entries) {
-    List<String> transfers = entries.stream().filter(entry -> entry.manifest() != null).map(ManifestFolder.Entry::name).toList();
+    List<String> transfers =
+        entries.stream()
+            .filter(entry -> entry.manifest() != null)
+            .map(ManifestFolder.Entry::name)
+            .toList();
     List<Failure> problems = entries.stream().flatMap(entry -> entry.problems().stream()).toList();
-    String url = "http://127.0.0.1:" + port;
+    String url = url();
     screen.result(
         new Serving(url, transfers, ErrorDocument.of(problems)),
         () -> {
-          screen.failures(problems);
+          screen.problems(ErrorDocument.of(problems));
           screen.line("Serving " + Figures.count(transfers.size(), "transfer") + " at " + url);
           screen.line("Start a run with: curl -X POST " + url + "/api/v1/transfers/NAME/runs");
           screen.line("ready");

@@ -9,12 +9,18 @@ public abstract class Subcommand {
   @Option(names = "--json", description = "Print one JSON document on standard output.")
   boolean json;
 
-  @Option(names = {"-v", "--verbose"}, description = "Print the services' logs on standard error.")
+  @Option(
+      names = {"-v", "--verbose"},
+      description = "Print the services' logs on standard error.")
   boolean verbose;
 
   protected abstract ExitStatus execute(Context context);
 
   Map<String, String> quarkusProperties() {
-    return Map.of("quarkus.log.console.level", verbose ? "INFO" : "OFF", "quarkus.http.host-enabled", "false");
+    return Map.of(
+        "quarkus.log.console.level",
+        verbose ? "INFO" : "OFF",
+        "quarkus.http.host-enabled",
+        "false");
   }
 }

@@ -41,7 +41,8 @@ public enum ErrorCode {
   OUTCOME_UNKNOWN(Actor.TARGET_OWNER),
 
   KAFKA_UNAVAILABLE(Actor.OPERATOR),
-  WORKER_LOST(Actor.OPERATOR),
+  SERVER_UNAVAILABLE(Actor.OPERATOR),
+WORKER_LOST(Actor.OPERATOR),
   INTERNAL_ERROR(Actor.OPERATOR);
 
   /** Who must act on a failure. */

@@ -5,7 +5,9 @@ import io.sealift.core.failure.Failure;
 import io.sealift.core.failure.SealiftException;
 import io.sealift.core.port.LiveRuns;
 import io.sealift.core.work.Command;
+import io.sealift.core.work.Outcome;
 import io.sealift.core.work.Reply;
+import io.sealift.core.work.Work;
 import io.sealift.proto.Formats;
 import io.sealift.proto.Request;
 import io.sealift.proto.Topics;
@@ -23,6 +25,7 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.producer.KafkaProducer;
@@ -39,6 +42,7 @@ import org.slf4j.LoggerFactory;
 public final class JournalClient implements Running, LiveRuns {
   private static final Logger LOG = LoggerFactory.getLogger(JournalClient.class);
   private static final Duration FOR_EVER = ChronoUnit.CENTURIES.getDuration();
+  private static final Duration ERRAND_POLL = Duration.ofMillis(200);
   private static final Duration REPEAT_AFTER = Duration.ofSeconds(5);
 
   private final Map<String, CompletableFuture<Reply>> waiting = new ConcurrentHashMap<>();
@@ -83,6 +87,22 @@ public final class JournalClient implements Running, LiveRuns {
   /** Repeats a command until it is answered. After a timeout it may still take effect. */
   public Reply ask(String connection, Command command, Duration timeout) {
     return ask(null, connection, command, timeout);
+  }
+
+  /** Has the publisher do work that belongs to no run, and waits for its outcome. */
+  public Outcome errand(String connection, Work work, Duration timeout) {
+    Command errand = new Command.Errand(UUID.randomUUID().toString(), connection, work);
+    Instant deadline = Instant.now().plus(timeout);
+    while (Instant.now().isBefore(deadline)) {
+      if (ask(connection, errand, timeout) instanceof Reply.Finished finished) {
+        return finished.outcome();
+      }
+      LockSupport.parkNanos(ERRAND_POLL.toNanos());
+    }
+    throw new SealiftException(
+        Failure.retryable(
+            ErrorCode.WORKER_LOST,
+            "No publisher finished the work in time. Check that one is running."));
   }
 
   @Override

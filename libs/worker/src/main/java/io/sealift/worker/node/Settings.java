@@ -54,6 +54,11 @@ public final class Settings {
         .toAbsolutePath();
   }
 
+  /** The server on which the command line acts. */
+  public Optional<String> url() {
+    return values.apply("url");
+  }
+
   public ConnectionSettings connection(String name) {
     String prefix = "connections." + name + ".";
     String url =

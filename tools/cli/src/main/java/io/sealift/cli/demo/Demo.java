@@ -1,9 +1,8 @@
 package io.sealift.cli.demo;
-import org.apache.kafka.common.utils.AppInfoParser;
 
 import io.sealift.cli.Context;
 import io.sealift.cli.ExitStatus;
-import io.sealift.cli.local.Follower;
+import io.sealift.cli.Follower;
 import io.sealift.cli.local.Pipeline;
 import io.sealift.cli.local.Playground;
 import io.sealift.cli.screen.Figures;
@@ -11,9 +10,7 @@ import io.sealift.cli.screen.RunView;
 import io.sealift.cli.screen.Screen;
 import io.sealift.core.failure.ErrorCode;
 import io.sealift.core.failure.SealiftException;
-import io.sealift.core.manifest.Manifest;
-import io.sealift.core.manifest.ManifestReader;
-import io.sealift.core.run.RunStatus;
+import io.sealift.journal.api.ManifestFolder;
 import io.sealift.proto.json.RunDocument;
 import io.sealift.sandbox.ClickHouseHttp;
 import io.sealift.sandbox.Endpoint;
@@ -25,12 +22,12 @@ import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
+import org.apache.kafka.common.utils.AppInfoParser;
 
 /** Delivers a month of orders, corrects one day in the source, and replaces that day. */
 public final class Demo {
@@ -44,7 +41,8 @@ public final class Demo {
       CREATE TABLE default.orders (
         id UInt32, placed_at DateTime('UTC'), status Enum8('paid' = 1, 'refunded' = 2),
         city String, amount Decimal(12, 2), weight Nullable(Float64)
-      ) ENGINE = MergeTree PARTITION BY toYYYYMMDD(placed_at) ORDER BY id""";
+      ) ENGINE = MergeTree PARTITION BY toYYYYMMDD(placed_at) ORDER BY id\
+      """;
 
   private static final String ORDERS =
       """
@@ -55,7 +53,8 @@ public final class Demo {
         ['Zürich', 'São Paulo', 'Kraków', 'Αθήνα', 'Oslo'][number %% 5 + 1],
         toDecimal64(intHash32(number) %% 100000, 2) / 100,
         if(number %% 3 = 0, NULL, (number %% 400) / 8)
-      FROM numbers(%d) WHERE %s""";
+      FROM numbers(%d) WHERE %s\
+      """;
 
   private static final String MANIFEST =
       """
@@ -66,8 +65,11 @@ public final class Demo {
       %s
       """;
 
-  private static final String SAMPLE = "SELECT TOP 3 * FROM dbo.orders WHERE placed_at >= '2025-01-15T00:00:00' ORDER BY id";
-  private static final String TOTALS = "SELECT status, COUNT(*) AS orders, MIN(placed_at) AS earliest, MAX(placed_at) AS latest FROM dbo.orders GROUP BY status ORDER BY status";
+  private static final String SAMPLE =
+      "SELECT TOP 3 * FROM dbo.orders WHERE placed_at >= '2025-01-15T00:00:00' ORDER BY id";
+  private static final String TOTALS =
+      "SELECT status, COUNT(*) AS orders, MIN(placed_at) AS earliest, MAX(placed_at) AS latest FROM"
+          + " dbo.orders GROUP BY status ORDER BY status";
 
   private record Report(String source, String target, String kafka, List<RunDocument> runs) {}
 
@@ -88,38 +90,72 @@ public final class Demo {
     Sandbox sandbox = playground.sandbox();
     String kafka = "Apache Kafka " + AppInfoParser.getVersion() + ", embedded";
     screen.line("Servers, all on this machine");
-    screen.table(List.of(List.of("source", sandbox.sourceDescription()), List.of("target", sandbox.targetDescription()), List.of("broker", kafka)));
+    screen.table(
+        List.of(
+            List.of("source", sandbox.sourceDescription()),
+            List.of("target", sandbox.targetDescription()),
+            List.of("broker", kafka)));
     ExitStatus status;
-    try (Pipeline pipeline = new Pipeline(Files.createDirectory(playground.directory().resolve("home")), context.settings().with(playground.connections()))) {
-      status = tell(new Follower(pipeline, context), new ClickHouseHttp(sandbox.source()));
+    try (Pipeline pipeline =
+        new Pipeline(
+            Files.createDirectory(playground.directory().resolve("home")),
+            context.settings().with(playground.connections()),
+            new ManifestFolder(playground.directory()))) {
+      pipeline.start();
+      status = tell(pipeline, new ClickHouseHttp(sandbox.source()));
     } catch (IOException | SQLException e) {
-      throw new SealiftException(ErrorCode.INTERNAL_ERROR, "The demo could not go on: " + e.getMessage());
+      throw new SealiftException(
+          ErrorCode.INTERNAL_ERROR, "The demo could not go on: " + e.getMessage());
     }
-    screen.result(new Report(sandbox.sourceDescription(), sandbox.targetDescription(), kafka, runs), () -> screen.line("\nNext: './sealift sandbox' keeps these servers up for manifests of your own."));
+    screen.result(
+        new Report(sandbox.sourceDescription(), sandbox.targetDescription(), kafka, runs),
+        () ->
+            screen.line(
+                "\nNext: './sealift sandbox' keeps these servers up for manifests of your own."));
     return status;
   }
 
-  private ExitStatus tell(Follower follower, ClickHouseHttp source) throws IOException, SQLException {
-    screen.line("\n1. Deliver " + Figures.count(rows, "generated order") + " to a table that does not exist yet");
+  private ExitStatus tell(Pipeline pipeline, ClickHouseHttp source)
+      throws IOException, SQLException {
+    screen.line(
+        "\n1. Deliver "
+            + Figures.count(rows, "generated order")
+            + " to a table that does not exist yet");
     source.execute(TABLE);
     source.execute(String.format(Locale.ROOT, ORDERS, rows, "paid", rows, "1"));
-    ExitStatus first = deliver(follower, "mode: full_refresh", new Trigger("january", null, null, false));
+    ExitStatus first =
+        deliver(pipeline, "mode: full_refresh", new Trigger("january", null, null, false));
     if (first != ExitStatus.DONE) {
       return first;
     }
-    screen.line("\n2. Refund half of 15 January's orders in ClickHouse, drop the rest, and replace that day");
+    screen.line(
+        "\n"
+            + "2. Refund half of 15 January's orders in ClickHouse, drop the rest, and replace"
+            + " that day");
     source.execute("ALTER TABLE default.orders DROP PARTITION 20250115");
-    source.execute(String.format(Locale.ROOT, ORDERS, rows, "refunded", rows, "toYYYYMMDD(placed_at) = 20250115 AND number % 2 = 0"));
-    return deliver(follower, "mode: window\nwindow: {column: placed_at}", new Trigger("refunds", "2025-01-15", "2025-01-16", false));
+    source.execute(
+        String.format(
+            Locale.ROOT,
+            ORDERS,
+            rows,
+            "refunded",
+            rows,
+            "toYYYYMMDD(placed_at) = 20250115 AND number % 2 = 0"));
+    return deliver(
+        pipeline,
+        "mode: window\nwindow: {column: placed_at}",
+        new Trigger("refunds", "2025-01-15", "2025-01-16", false));
   }
 
-  private ExitStatus deliver(Follower follower, String mode, Trigger trigger) throws IOException, SQLException {
+  private ExitStatus deliver(Pipeline pipeline, String mode, Trigger trigger)
+      throws IOException, SQLException {
     String text = String.format(Locale.ROOT, MANIFEST, rows / CHUNKS, mode);
     screen.line("\n" + text.indent(4));
-    Manifest manifest = ManifestReader.read(Files.writeString(playground.directory().resolve("orders.yaml"), text));
-    RunStatus status = follower.deliver(trigger.request(manifest, Duration.ZERO));
-    runs.add(RunDocument.of(status));
-    RunView.show(screen, status, run -> Optional.empty());
+    Files.writeString(playground.directory().resolve("orders.yaml"), text);
+    RunDocument status =
+        Follower.owner(pipeline, context).follow(pipeline.runs().start("orders", trigger));
+    runs.add(status);
+    RunView.show(screen, status, Optional.empty());
     if (status.receipt() != null) {
       screen.line("\nThe target now");
       query(SAMPLE);
@@ -131,7 +167,8 @@ public final class Demo {
 
   private void query(String sql) throws SQLException {
     Endpoint target = playground.sandbox().target();
-    try (Connection connection = DriverManager.getConnection(target.url(), target.username(), target.password());
+    try (Connection connection =
+            DriverManager.getConnection(target.url(), target.username(), target.password());
         Statement statement = connection.createStatement();
         ResultSet result = statement.executeQuery(sql)) {
       int columns = result.getMetaData().getColumnCount();

@@ -1,9 +1,13 @@
 package io.sealift.cli.local;
 
+import io.sealift.cli.Context;
 import io.sealift.core.chunk.StoreLayout;
+import io.sealift.core.run.RunStatus;
 import io.sealift.extractor.ExtractorService;
 import io.sealift.importer.ImporterService;
 import io.sealift.journal.JournalHost;
+import io.sealift.journal.api.ManifestFolder;
+import io.sealift.journal.api.Runs;
 import io.sealift.publisher.PublisherService;
 import io.sealift.sandbox.KafkaBroker;
 import io.sealift.sealer.SealerService;
@@ -16,6 +20,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.security.SecureRandom;
+import java.time.Duration;
 import java.util.HexFormat;
 import java.util.Map;
 import java.util.Optional;
@@ -26,39 +31,44 @@ public final class Pipeline implements AutoCloseable {
   private final KafkaBroker broker;
   private final Node node;
   private final RunBoard board;
+  private final Runs runs;
 
-  public Pipeline(Path directory, Settings given) {
-    Settings defaults =
-        given.withDefaults(
-            Map.of(
-                "installation", installation(directory),
-                "store.directory", directory.resolve("store").toString(),
-                // The workers die only with the journal, so a short lease just speeds up a restart.
-                "lease-seconds", "10",
-                "patience-seconds", "180"));
+  /** Starts the broker and reads the runs' statuses. No work moves until the services start. */
+  public Pipeline(Path directory, Settings given, ManifestFolder manifests) {
+    Settings settings =
+        defaults(given)
+            .withDefaults(
+                Map.of(
+                    "installation",
+                    installation(directory),
+                    "store.directory",
+                    directory.resolve("store").toString()));
     broker = KafkaBroker.start(directory.resolve("kafka"));
     try {
       node =
           new Node(
-              defaults.with(
+              settings.with(
                   Map.of(
-                      "kafka.bootstrap-servers", broker.bootstrapServers(),
-                      "kafka.partitions", "1",
-                      "journal.state-directory", directory.resolve("journal").toString(),
-                      "journal.replica", "local")));
-    } catch (RuntimeException e) {
-      broker.close();
-      throw e;
-    }
-    try {
-      node.keep(new JournalHost(node));
+                      "kafka.bootstrap-servers",
+                      broker.bootstrapServers(),
+                      "kafka.partitions",
+                      "1",
+                      "journal.state-directory",
+                      directory.resolve("journal").toString(),
+                      "journal.replica",
+                      "local")));
       board = node.keep(new RunBoard(node.kafka()));
-      Stream.of(new PublisherService(), new ExtractorService(), new SealerService(), new ImporterService()).forEach(service -> service.start(node));
     } catch (RuntimeException e) {
-      node.close();
       broker.close();
       throw e;
     }
+    runs = new Runs(node, board, manifests);
+  }
+
+  /** The workers die only with the journal, so a short lease just speeds up a restart. */
+  public static Settings defaults(Settings given) {
+    return given.withDefaults(
+        Map.of("lease-seconds", "10", "drain-seconds", "1", "patience-seconds", "180"));
   }
 
   /** Each home is an installation of its own, so two never claim each other's tables. */
@@ -67,7 +77,15 @@ public final class Pipeline implements AutoCloseable {
     try {
       if (!Files.exists(file)) {
         String id = HexFormat.of().toHexDigits(new SecureRandom().nextLong());
-        Files.move(Files.writeString(directory.resolve("installation.new"), id, StandardOpenOption.CREATE, StandardOpenOption.WRITE, StandardOpenOption.SYNC), file, StandardCopyOption.ATOMIC_MOVE);
+        Files.move(
+            Files.writeString(
+                directory.resolve("installation.new"),
+                id,
+                StandardOpenOption.CREATE,
+                StandardOpenOption.WRITE,
+                StandardOpenOption.SYNC),
+            file,
+            StandardCopyOption.ATOMIC_MOVE);
       }
       return Files.readString(file);
     } catch (IOException e) {
@@ -75,18 +93,53 @@ public final class Pipeline implements AutoCloseable {
     }
   }
 
-  public Node node() {
-    return node;
+  public void start() {
+    startJournal();
+    startStages();
+  }
+
+  public void startJournal() {
+    node.keep(new JournalHost(node));
+  }
+
+  public void startStages() {
+    Stream.of(
+            new PublisherService(),
+            new ExtractorService(),
+            new SealerService(),
+            new ImporterService())
+        .forEach(service -> service.start(node));
+  }
+
+  public Runs runs() {
+    return runs;
   }
 
   public RunBoard board() {
     return board;
   }
 
+  public Stream<RunStatus> unfinished() {
+    return board.all().filter(RunStatus::busy);
+  }
+
+  /** Waits for all runs, unless one is stalled. The next start takes up what is left. */
+  public void finishResumedRuns(Context context) {
+    while (unfinished().findAny().isPresent() && unfinished().noneMatch(RunStatus::stalled)) {
+      if (context.isInterruptedWithin(Duration.ofMillis(100))) {
+        return;
+      }
+    }
+  }
+
   /** Where a run's evidence is, if this installation has it. */
   public Optional<Path> evidence(String run) {
     Settings settings = node.settings();
-    return Optional.of(settings.storeDirectory().resolve(new StoreLayout(settings.installation()).evidence(run))).filter(Files::exists);
+    return Optional.of(
+            settings
+                .storeDirectory()
+                .resolve(new StoreLayout(settings.installation()).evidence(run)))
+        .filter(Files::exists);
   }
 
   @Override

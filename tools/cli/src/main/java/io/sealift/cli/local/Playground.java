@@ -1,12 +1,12 @@
 package io.sealift.cli.local;
-import io.sealift.core.failure.SealiftException;
-import io.sealift.core.failure.ErrorCode;
-import java.io.IOException;
 
 import io.sealift.cli.screen.Screen;
+import io.sealift.core.failure.ErrorCode;
+import io.sealift.core.failure.SealiftException;
 import io.sealift.sandbox.Endpoint;
 import io.sealift.sandbox.Sandbox;
 import io.sealift.sandbox.ThrowAwayDirectory;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -20,7 +20,8 @@ public final class Playground implements AutoCloseable {
     try {
       directory = new ThrowAwayDirectory(Path.of(System.getProperty("java.io.tmpdir")), "sealift-");
     } catch (IOException e) {
-      throw new SealiftException(ErrorCode.CONFIGURATION_INVALID, "Cannot make a temporary directory: " + e.getMessage());
+      throw new SealiftException(
+          ErrorCode.CONFIGURATION_INVALID, "Cannot make a temporary directory: " + e.getMessage());
     }
     try {
       sandbox = Sandbox.start(directory.path(), screen::notice);

@@ -1,6 +1,7 @@
 package io.sealift.cli.screen;
 
 import io.sealift.cli.Plan;
+import io.sealift.proto.json.ErrorDocument;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -19,14 +20,24 @@ public final class PlanView {
       screen.line("\nColumns");
       screen.table(
           plan.columns().stream()
-              .map(column -> List.of(column.name(), column.sourceType(), "->", column.targetName(), column.targetType() + (column.nullable() ? " NULL" : " NOT NULL")))
+              .map(
+                  column ->
+                      List.of(
+                          column.name(),
+                          column.sourceType(),
+                          "->",
+                          column.targetName(),
+                          column.targetType() + (column.nullable() ? " NULL" : " NOT NULL")))
               .toList());
     }
     section(screen, "Query", Stream.ofNullable(plan.query()).toList());
     section(screen, "DDL", plan.ddl());
     section(screen, "Notes", plan.notes());
-    section(screen, "Problems", plan.problems().stream().map(problem -> problem.code() + ": " + problem.message()).toList());
-    screen.line(plan.problems().isEmpty() ? "\nReady to run. Nothing was changed." : "\nA run would be refused. Nothing was changed.");
+    section(screen, "Problems", plan.problems().stream().map(ErrorDocument::toString).toList());
+    screen.line(
+        plan.problems().isEmpty()
+            ? "\nReady to run. Nothing was changed."
+            : "\nA run would be refused. Nothing was changed.");
   }
 
   private static String effect(Plan plan) {
@@ -34,7 +45,8 @@ public final class PlanView {
       return "change nothing: run " + plan.receipt().run() + " has published under this key";
     }
     if (!plan.targetExists()) {
-      return "create the table" + (plan.window() == null ? "" : " with the rows in " + plan.window());
+      return "create the table"
+          + (plan.window() == null ? "" : " with the rows in " + plan.window());
     }
     return plan.window() == null ? "replace all rows" : "replace the rows in " + plan.window();
   }

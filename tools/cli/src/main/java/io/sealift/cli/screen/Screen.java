@@ -1,6 +1,9 @@
 package io.sealift.cli.screen;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.sealift.core.failure.Failure;
+import io.sealift.proto.json.ErrorDocument;
 import io.sealift.proto.json.Json;
 import io.sealift.proto.json.RefusalDocument;
 import java.io.FileDescriptor;
@@ -10,7 +13,6 @@ import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /**
  * Standard output holds the result and nothing else; all that passes goes to standard error. With
@@ -20,8 +22,10 @@ public final class Screen {
   /** Names and messages come from servers and files, and must not steer the terminal. */
   private static final Pattern CONTROL = Pattern.compile("[\\p{Cc}&&[^\\n\\t]]");
 
-  private final PrintStream out = new PrintStream(new FileOutputStream(FileDescriptor.out), true, UTF_8);
-  private final PrintStream err = new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8);
+  private final PrintStream out =
+      new PrintStream(new FileOutputStream(FileDescriptor.out), true, UTF_8);
+  private final PrintStream err =
+      new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8);
   private final boolean terminal = Boolean.getBoolean("sealift.terminal");
   private final boolean json;
   private int liveLines;
@@ -40,11 +44,11 @@ public final class Screen {
   }
 
   public void refusal(List<Failure> failures) {
-    result(RefusalDocument.of(failures), () -> failures(failures));
+    result(RefusalDocument.of(failures), () -> problems(ErrorDocument.of(failures)));
   }
 
-  public void failures(List<Failure> failures) {
-    failures.forEach(failure -> notice(failure.code() + ": " + failure.message()));
+  public void problems(List<ErrorDocument> problems) {
+    problems.forEach(problem -> notice(problem.toString()));
   }
 
   /** A line of the result for people. JSON has no place for it. */
@@ -57,9 +61,16 @@ public final class Screen {
   /** Lines up each column but the last. */
   public void table(List<List<String>> rows) {
     int columns = rows.stream().mapToInt(List::size).max().orElse(0);
-    int[] widths = IntStream.range(0, columns).map(i -> rows.stream().mapToInt(row -> row.get(i).length()).max().orElse(0)).toArray();
+    int[] widths =
+        IntStream.range(0, columns)
+            .map(i -> rows.stream().mapToInt(row -> row.get(i).length()).max().orElse(0))
+            .toArray();
     for (List<String> row : rows) {
-      line(IntStream.range(0, columns).mapToObj(i -> row.get(i) + " ".repeat(widths[i] - row.get(i).length())).collect(Collectors.joining("  ", "  ", "")).stripTrailing());
+      line(
+          IntStream.range(0, columns)
+              .mapToObj(i -> row.get(i) + " ".repeat(widths[i] - row.get(i).length()))
+              .collect(Collectors.joining("  ", "  ", ""))
+              .stripTrailing());
     }
   }
 

@@ -1,0 +1,55 @@
+package io.sealift.journal.api;
+
+import io.sealift.core.failure.Failure;
+import io.sealift.core.work.Leftover;
+import io.sealift.core.work.Outcome;
+import io.sealift.core.work.Work;
+import io.sealift.proto.json.ErrorDocument;
+import io.sealift.proto.json.GarbageDocument;
+import io.sealift.worker.kafka.JournalClient;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Sends the publisher on one errand for each connection and one for the store, and sums them up.
+ */
+final class GarbageRound {
+  private static final Duration TIMEOUT = Duration.ofMinutes(10);
+
+  private final JournalClient journal;
+  private final boolean remove;
+  private final List<GarbageDocument.Item> items = new ArrayList<>();
+  private final List<Failure> problems = new ArrayList<>();
+  private int total;
+
+  GarbageRound(JournalClient journal, boolean remove) {
+    this.journal = journal;
+    this.remove = remove;
+  }
+
+  GarbageDocument over(List<String> connections) {
+    connections.forEach(
+        connection ->
+            add(connection, journal.errand(connection, new Work.CollectTables(remove), TIMEOUT)));
+    add(null, journal.errand("", new Work.CollectFiles(remove), TIMEOUT));
+    return new GarbageDocument(items, total, ErrorDocument.of(problems));
+  }
+
+  private void add(@Nullable String connection, Outcome outcome) {
+    if (outcome instanceof Outcome.Failed failed) {
+      problems.addAll(failed.failures());
+      return;
+    }
+    Outcome.Collected collected = (Outcome.Collected) outcome;
+    total += collected.total();
+    for (Leftover leftover : collected.leftovers()) {
+      items.add(
+          new GarbageDocument.Item(
+              leftover.kind(), connection, leftover.name(), leftover.run(), leftover.removed()));
+      Optional.ofNullable(leftover.problem()).ifPresent(problems::add);
+    }
+  }
+}

@@ -1,0 +1,20 @@
+package io.sealift.cli.operate;
+
+import io.sealift.cli.Context;
+import io.sealift.cli.Follower;
+import io.sealift.journal.api.Operations;
+import io.sealift.proto.json.RunDocument;
+import picocli.CommandLine.Command;
+
+@Command(name = "reconcile", description = "Have a retained run probe SQL Server now.")
+public final class ReconcileCommand extends RunAction {
+  @Override
+  RunDocument act(Operations operations) {
+    return operations.reconcile(run);
+  }
+
+  @Override
+  Follower follower(Operations operations, Context context) {
+    return Follower.onlooker(operations, context);
+  }
+}
