@@ -186,6 +186,28 @@
             </execution>
           </executions>
         </plugin>
+        <!-- Arrow needs java.nio open, and Quarkus overwrites an Add-Opens that is given to it. -->
+        <plugin>
+          <artifactId>maven-antrun-plugin</artifactId>
+          <version>3.1.0</version>
+          <executions>
+            <execution>
+              <phase>package</phase>
+              <goals>
+                <goal>run</goal>
+              </goals>
+              <configuration>
+                <target>
+                  <jar destfile="${project.build.directory}/quarkus-app/quarkus-run.jar" update="true">
+                    <manifest>
+                      <attribute name="Add-Opens" value="java.base/java.lang java.base/java.nio"/>
+                    </manifest>
+                  </jar>
+                </target>
+              </configuration>
+            </execution>
+          </executions>
+        </plugin>
         <plugin>
           <groupId>com.diffplug.spotless</groupId>
           <artifactId>spotless-maven-plugin</artifactId>

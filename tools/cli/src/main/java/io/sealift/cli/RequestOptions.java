@@ -1,4 +1,5 @@
 package io.sealift.cli;
+import io.sealift.journal.api.Trigger;
 
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;

@@ -1,4 +1,5 @@
 package io.sealift.cli.demo;
+import io.sealift.journal.api.Trigger;
 
 import io.sealift.cli.Context;
 import io.sealift.cli.ExitStatus;
