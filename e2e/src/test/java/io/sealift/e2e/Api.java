@@ -51,7 +51,7 @@ record Api(String url, Path manifests) {
             .atMost(Program.PATIENCE)
             .pollInterval(Duration.ofMillis(50))
             .until(() -> show(run), condition.or(Api::hasEnded));
-    assertThat(status).matches(condition);
+    assertThat(condition.test(status)).as("the run ended first: %s", status).isTrue();
     return status;
   }
 

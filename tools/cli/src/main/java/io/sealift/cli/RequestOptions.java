@@ -1,6 +1,6 @@
 package io.sealift.cli;
-import io.sealift.journal.api.Trigger;
 
+import io.sealift.journal.api.Trigger;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 

@@ -42,7 +42,7 @@ public enum ErrorCode {
 
   KAFKA_UNAVAILABLE(Actor.OPERATOR),
   SERVER_UNAVAILABLE(Actor.OPERATOR),
-WORKER_LOST(Actor.OPERATOR),
+  WORKER_LOST(Actor.OPERATOR),
   INTERNAL_ERROR(Actor.OPERATOR);
 
   /** Who must act on a failure. */

@@ -1,5 +1,4 @@
 package io.sealift.cli.demo;
-import io.sealift.journal.api.Trigger;
 
 import io.sealift.cli.Context;
 import io.sealift.cli.ExitStatus;
@@ -12,6 +11,7 @@ import io.sealift.cli.screen.Screen;
 import io.sealift.core.failure.ErrorCode;
 import io.sealift.core.failure.SealiftException;
 import io.sealift.journal.api.ManifestFolder;
+import io.sealift.journal.api.Trigger;
 import io.sealift.proto.json.RunDocument;
 import io.sealift.sandbox.ClickHouseHttp;
 import io.sealift.sandbox.Endpoint;
