@@ -132,6 +132,11 @@ public class Spool implements Source.DraftSink, PayloadStore {
   }
 
   @Override
+  public List<String> folders(String folder) {
+    throw new UnsupportedOperationException();
+  }
+
+  @Override
   public void deleteFolder(String folder) {
     files.keySet().removeIf(key -> key.startsWith(folder + "/"));
   }
