@@ -48,17 +48,19 @@ final class Databases {
   /** Makes a source table whose row {@code id} is {@code id} hours after 2025-01-01 00:00 UTC. */
   static String hourlyTable(int rows) {
     String table = uniqueName("hourly");
-    source()
-        .execute(
-            "CREATE TABLE "
-                + table
-                + " (id UInt32, at DateTime('UTC'), label String) ENGINE = MergeTree ORDER BY id");
+
     refill(table, rows, "old");
     return table;
   }
 
   static void refill(String table, int rows, String label) {
-    source().execute("TRUNCATE TABLE " + table);
+    // ClickHouse 18.16 can spin for minutes in TRUNCATE.
+    source().execute("DROP TABLE IF EXISTS " + table);
+    source()
+        .execute(
+            "CREATE TABLE "
+                + table
+                + " (id UInt32, at DateTime('UTC'), label String) ENGINE = MergeTree ORDER BY id");
     source()
         .execute(
             "INSERT INTO "
