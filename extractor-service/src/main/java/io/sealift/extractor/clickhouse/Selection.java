@@ -154,7 +154,7 @@ final class Selection {
     String select = "SELECT " + fragment.sql() + " AS " + Query.alias(fingerprint, 0);
     List<List<String>> described;
     try {
-      described = readiness.session().rows("DESCRIBE TABLE (" + select + from(false) + ")");
+      described = readiness.session().analyse("DESCRIBE TABLE (" + select + from(false) + ")");
     } catch (QueryRefusedException refused) {
       throw blame(refused, fragment.mayReadRows(), column);
     }
@@ -196,7 +196,7 @@ final class Selection {
 
   private void tryQuery(String select) {
     try {
-      readiness.session().rows(select + " LIMIT 0");
+      readiness.session().analyse(select + " LIMIT 0");
     } catch (QueryRefusedException refused) {
       // Such limits judge what a query would read, and the real one has all its conditions.
       if (refused.meaning() != Meaning.LIMIT) {
@@ -214,12 +214,12 @@ final class Selection {
     }
     // A view's own query may hold a subquery too.
     boolean quotable =
-        refused.meaning() == Meaning.ANALYSIS || !(mayReadRows || readiness.lineage().hasView());
+        !mayReadRows && (refused.meaning() == Meaning.ANALYSIS || !readiness.lineage().hasView());
     return new SealiftException(
         Query.invalid(
             column,
             "is refused by ClickHouse with "
-                + (quotable && !mayReadRows
+                + (quotable
                     ? refused.withServerText()
                     : refused.getMessage() + ". The server's log has the details.")));
   }

@@ -84,7 +84,7 @@ final class Server implements AutoCloseable {
     return table(send(sql, ClickHouseFormat.TabSeparated, request));
   }
 
-  /** As {@link #rows}, for a query that reads the source and may take long. */
+  /** As {@link #rows}, for a statement on the source itself, which may take long. */
   List<List<String>> rowsOfSource(String sql, Map<String, String> settings, String queryId) {
     return table(send(sql, ClickHouseFormat.TabSeparated, request(settings).setQueryId(queryId)));
   }
@@ -151,7 +151,7 @@ final class Server implements AutoCloseable {
   private RuntimeException refusal(ServerException answer) {
     Matcher error = ERROR.matcher(String.valueOf(answer.getMessage()));
     if (error.matches()) {
-      return new QueryRefusedException(Integer.parseInt(error.group(1)), censor(error.group(2)));
+      return new QueryRefusedException(Integer.parseInt(error.group(1)), oneLine(error.group(2)));
     }
     int status = answer.getTransportProtocolCode();
     if (answer.getCode() > 0) {
@@ -166,10 +166,8 @@ final class Server implements AutoCloseable {
     return notClickHouse("HTTP status " + status);
   }
 
-  private String censor(String serverText) {
-    String password = client.getConfiguration().getOrDefault("password", "");
-    String text = password.isEmpty() ? serverText : serverText.replace(password, "***");
-    text = text.strip().replaceAll("\\s+", " ");
+  private static String oneLine(String serverText) {
+    String text = serverText.strip().replaceAll("\\s+", " ");
     return text.length() > LONGEST_SERVER_TEXT
         ? text.substring(0, LONGEST_SERVER_TEXT) + "…"
         : text;

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.UUID;
 import java.util.stream.Collectors;
 
 /**
@@ -61,6 +62,11 @@ final class Session {
 
   List<List<String>> rows(String sql) {
     return server.rows(sql, pinned);
+  }
+
+  /** Only to analyse a statement, the server may run its subqueries and those of its views. */
+  List<List<String>> analyse(String sql) {
+    return server.rowsOfSource(sql, pinned, "sealift-" + UUID.randomUUID());
   }
 
   /** Pins the settings that matter only for some tables. */

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.sealift.core.failure.ErrorCode;
 import io.sealift.core.failure.Failure;
 import java.io.IOException;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -91,6 +93,32 @@ class EnginesTest {
     assertThat(database.transfer("united").failure().code()).isEqualTo(ErrorCode.SOURCE_UNSAFE);
     assertThat(database.transfer("united", ID_AND_VERSION + ", final: true").rows())
         .containsExactly("1|2");
+  }
+
+  @Test
+  void aBufferOverAMergingEngineNeedsAChoice() {
+    database.execute(
+        "CREATE TABLE $db.buffer AS $db.t ENGINE = Buffer($db, t, 1, 9, 9, 9, 9, 9999, 9999)");
+
+    assertThat(database.transfer("buffer").failure().code()).isEqualTo(ErrorCode.SOURCE_UNSAFE);
+    assertThat(database.transfer("buffer", "final: false").rows()).hasSize(2);
+    database.execute("DROP TABLE $db.buffer");
+  }
+
+  @Test
+  void aQueueIsRefusedWithoutBeingRead() throws IOException {
+    List<String> statements = new CopyOnWriteArrayList<>();
+    try (Front front = new Front(database)) {
+      front.rewrite =
+          sql -> {
+            statements.add(sql);
+            return sql.replace("name, engine,", "name, 'Kafka',");
+          };
+
+      assertThat(database.transfer("t").through(front.connection()).failure().message())
+          .contains("consumes messages");
+    }
+    assertThat(statements).isNotEmpty().noneMatch(sql -> sql.contains("FROM `"));
   }
 
   @Test

@@ -28,6 +28,9 @@ final class Front implements AutoCloseable {
   /** When not 0, every request gets this status and a page that repeats its login. */
   volatile int status;
 
+  /** When not null, statements that hold this text are refused for want of a grant. */
+  volatile String denied;
+
   private final HttpClient client =
       HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
   private final HttpServer server;
@@ -49,9 +52,12 @@ final class Front implements AutoCloseable {
     String sql = new String(exchange.getRequestBody().readAllBytes(), UTF_8);
     String login = exchange.getRequestHeaders().getFirst("Authorization");
     if (status != 0) {
-      exchange.sendResponseHeaders(status, 0);
-      exchange.getResponseBody().write(("<html>" + login + "</html>").getBytes(UTF_8));
-      exchange.close();
+      answer(exchange, status, "<html>" + login + "</html>");
+      return;
+    }
+    if (denied != null && sql.contains(denied)) {
+      exchange.getResponseHeaders().add("X-ClickHouse-Exception-Code", "497");
+      answer(exchange, 403, "Code: 497. DB::Exception: Not enough privileges. (ACCESS_DENIED)");
       return;
     }
     String address = database.url().replaceFirst(".*(//[^/]+).*", "http:$1");
@@ -68,6 +74,12 @@ final class Front implements AutoCloseable {
     } else {
       exchange.getResponseBody().write(response.body());
     }
+    exchange.close();
+  }
+
+  private static void answer(HttpExchange exchange, int status, String text) throws IOException {
+    exchange.sendResponseHeaders(status, 0);
+    exchange.getResponseBody().write(text.getBytes(UTF_8));
     exchange.close();
   }
 

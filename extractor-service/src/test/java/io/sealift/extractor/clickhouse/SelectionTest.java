@@ -8,6 +8,7 @@ import io.sealift.core.contract.SourceSchema.SourceColumn;
 import io.sealift.core.failure.ErrorCode;
 import io.sealift.core.failure.Failure;
 import io.sealift.core.manifest.TableName;
+import java.io.IOException;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
@@ -170,6 +171,18 @@ class SelectionTest {
     assertThat(Stream.of("absent", "absent.t"))
         .extracting(table -> database.transfer(table).failure().code())
         .containsOnly(ErrorCode.DEPENDENCY_MISSING);
+  }
+
+  /** The test's server has one user, so the front provokes the error of a missing grant. */
+  @Test
+  void aMissingGrantIsFoundBeforeTheRun() throws IOException {
+    try (Front front = new Front(database)) {
+      front.denied = "LIMIT 0";
+
+      assertThat(database.transfer("t").through(front.connection()).describe().problems())
+          .extracting(Failure::code, Failure::retryable)
+          .containsExactly(tuple(ErrorCode.SOURCE_DENIED, false));
+    }
   }
 
   @Test

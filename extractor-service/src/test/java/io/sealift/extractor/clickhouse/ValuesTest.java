@@ -1,17 +1,21 @@
 package io.sealift.extractor.clickhouse;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.sealift.core.contract.Contract;
 import io.sealift.core.contract.TargetLayout;
 import io.sealift.core.failure.Failure;
+import io.sealift.core.failure.SealiftException;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.TimeZone;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Named;
@@ -65,20 +69,23 @@ class ValuesTest {
       if (!existing.isEmpty()) {
         transfer.into(column(database, existing));
       }
-      if (one.has("created_as")) {
-        assertThat(transfer.admit().columns().get(0).type())
-            .hasToString(one.get("created_as").asText());
-      }
+      Supplier<List<List<String>>> rows =
+          () -> {
+            Contract contract = transfer.admit();
+            assertThat(contract.columns().get(0).type())
+                .hasToString(one.path("created_as").asText(existing.split(" ", -1)[0]));
+            return transfer.extract(contract, new Spool(contract)).rows();
+          };
 
       if (existing.contains("COLLATE")) {
         // Only the target knows its code pages, so the text must reach the read-back unchanged.
-        assertThat("'" + transfer.rows().get(0) + "'").isEqualTo(one.get("sql").asText());
+        assertThat("'" + rows.get().get(0).get(0) + "'").isEqualTo(one.get("sql").asText());
       } else if (one.has("error")) {
-        Failure failure = transfer.failure();
+        Failure failure = catchThrowableOfType(SealiftException.class, rows::get).failure();
         assertThat(failure.code().name()).isEqualTo(one.get("error").asText());
         assertThat(failure.column()).isEqualTo("v");
       } else {
-        assertThat(transfer.extract().rows())
+        assertThat(rows.get())
             .containsExactly(Collections.singletonList(one.get("value").textValue()));
       }
     }

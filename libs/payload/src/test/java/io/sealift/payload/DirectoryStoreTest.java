@@ -157,6 +157,15 @@ class DirectoryStoreTest {
     assertThat(outside.resolve("kept")).exists();
   }
 
+  @Test
+  void onlyTheFoldersDirectlyInAFolderAreListed() {
+    store.create("site/runs/1/chunk", text(""));
+    store.create("site/evidence", text(""));
+
+    assertThat(store.folders("site")).containsExactly("site/runs");
+    assertThat(store.folders("absent")).isEmpty();
+  }
+
   @ParameterizedTest
   @ValueSource(strings = {"", ".", "..", "../x", "a/../../x", "/x", "a//b", "a/", "..\\x"})
   void aKeyCannotLeaveTheRoot(String key) {

@@ -41,6 +41,7 @@ final class Sample {
               .split(";", -1));
 
   /** A value's bytes, and its text; a NULL has bytes but no text. */
+  @SuppressWarnings("ArrayRecordComponent") // Cells are never compared.
   record Cell(byte[] bytes, String text) {}
 
   final List<String> types;
