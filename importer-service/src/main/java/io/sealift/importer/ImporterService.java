@@ -1,7 +1,9 @@
 package io.sealift.importer;
 
 import io.quarkus.runtime.annotations.QuarkusMain;
+import io.sealift.core.port.PayloadStore;
 import io.sealift.core.work.Stage;
+import io.sealift.payload.ArrowPayloads;
 import io.sealift.payload.DirectoryStore;
 import io.sealift.sqlserver.SqlServerTarget;
 import io.sealift.worker.node.Node;
@@ -15,10 +17,12 @@ public class ImporterService extends Service {
   public void start(Node node) {
     Settings settings = node.settings();
     String schema = settings.schema();
+    PayloadStore store = new DirectoryStore(settings.storeDirectory());
     node.work(
         Stage.IMPORT,
         new Importer(
             name -> new SqlServerTarget(settings.connection(name), schema),
-            new DirectoryStore(settings.storeDirectory())));
+            new ArrowPayloads(store),
+            store));
   }
 }
