@@ -36,7 +36,7 @@ final class Errands {
     } else if (known.outcome() != null) {
       return new Reply.Finished(known.outcome());
     }
-    if (known == null || !known.due().isAfter(step.now)) {
+    if (known == null || !known.due().isAfter(step.now) || Timers.isMisdated(step, known.due())) {
       TaskRef ref = new TaskRef(errand.connection(), errand.id(), NO_EXTRACTION, 0, 0);
       step.put(
           Keys.errand(errand.id()),

@@ -35,8 +35,11 @@ public sealed interface JournalRecord {
   /** A run's place in its target's queue. */
   record QueueRecord(String run) implements JournalRecord {}
 
-  /** The latest run of a transfer and key, and the command that started it. */
-  record KeyRecord(String run, String submission) implements JournalRecord {}
+  /** The latest run of a transfer and key. */
+  record KeyRecord(String run) implements JournalRecord {}
+
+  /** The run that answered a request, and so answers every copy of that command. */
+  record SubmissionRecord(String run) implements JournalRecord {}
 
   /** The large parts of a run, apart so that a chunk's steps need not write them again. */
   record PlanRecord(
@@ -98,7 +101,8 @@ public sealed interface JournalRecord {
     public enum Part {
       DETAILS,
       RUN,
-      ERRAND
+      ERRAND,
+      SUBMISSION
     }
   }
 }

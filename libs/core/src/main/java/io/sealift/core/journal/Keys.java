@@ -5,6 +5,7 @@ import io.sealift.core.digest.Fingerprint;
 import io.sealift.core.manifest.Manifest;
 import io.sealift.core.manifest.TableName;
 import io.sealift.core.run.RunRequest;
+import io.sealift.core.work.Command;
 import io.sealift.core.work.TaskRef;
 import java.time.Instant;
 import java.util.HexFormat;
@@ -41,6 +42,14 @@ final class Keys {
 
   static String key(RunRequest request) {
     return "key/" + table(request.manifest()).add(request.manifest().name(), request.key()).hex();
+  }
+
+  static String submissionId(Command.Submit submit) {
+    return new Fingerprint().add(key(submit.request()), submit.submission()).hex();
+  }
+
+  static String submission(String id) {
+    return "submission/" + id;
   }
 
   static String chunks(String run) {

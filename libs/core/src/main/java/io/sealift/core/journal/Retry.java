@@ -11,16 +11,26 @@ import org.jspecify.annotations.Nullable;
  * What a step has used of its three tries. Waiting out an outage uses none.
  *
  * @param waits failures that were put down to an outage
- * @param outageSince when the current outage began
- * @param lastFailure tells one long outage from two short ones
+ * @param waitingSince when its patience began
+ * @param outageSince when the latest outage began
+ * @param lastWait tells one long outage from two short ones
  */
 public record Retry(
-    int tries, int waits, @Nullable Instant outageSince, @Nullable Instant lastFailure) {
-  static final Retry FRESH = new Retry(0, 0, null, null);
+    int tries,
+    int waits,
+    @Nullable Instant waitingSince,
+    @Nullable Instant outageSince,
+    @Nullable Instant lastWait) {
+  static final Retry FRESH = new Retry(0, 0, null, null, null);
 
   private static final int MAX_TRIES = 3;
   private static final Duration FIRST_DELAY = Duration.ofMillis(500);
   private static final int MAX_DOUBLINGS = 4;
+  static final Duration LONGEST_DELAY = FIRST_DELAY.multipliedBy(1L << MAX_DOUBLINGS);
+
+  /** Failures that are further apart than this belong to two outages. */
+  private static final Duration RESPITE = Duration.ofMinutes(2);
+
   private static final Set<ErrorCode> OUTAGES =
       Set.of(
           ErrorCode.SOURCE_UNAVAILABLE,
@@ -38,21 +48,23 @@ public record Retry(
 
   Retry after(Failure failure, Instant now, Duration patience) {
     if (!failure.retryable()) {
-      return new Retry(MAX_TRIES, waits, outageSince, now);
+      return new Retry(MAX_TRIES, waits, waitingSince, outageSince, lastWait);
     }
     return OUTAGES.contains(failure.code())
         ? afterOutage(now, patience)
-        : new Retry(tries + 1, waits, outageSince, now);
+        : new Retry(tries + 1, waits, waitingSince, outageSince, lastWait);
   }
 
   Retry afterOutage(Instant now, Duration patience) {
-    Instant since = outageSince == null ? now : outageSince;
+    boolean continues =
+        outageSince != null && lastWait != null && !now.isAfter(lastWait.plus(RESPITE));
+    Instant outage = continues ? outageSince : now;
+    Instant since = waitingSince == null ? now : waitingSince;
     if (now.isBefore(since.plus(patience))) {
-      return new Retry(tries, waits + 1, since, now);
+      return new Retry(tries, waits + 1, since, outage, now);
     }
-    // A new outage gets new patience. It costs a try, so that no step is repeated for ever.
-    boolean another = lastFailure != null && now.isAfter(lastFailure.plus(patience));
-    return new Retry(tries + 1, waits, another ? now : since, now);
+    // A later outage gets its own patience. That costs a try, so that no step is repeated for ever.
+    return new Retry(tries + 1, waits, outage, outage, now);
   }
 
   boolean isExhausted() {

@@ -2,10 +2,12 @@ package io.sealift.core.journal;
 
 import io.sealift.core.failure.ErrorCode;
 import io.sealift.core.failure.Failure;
+import io.sealift.core.journal.JournalRecord.ExpiryRecord;
 import io.sealift.core.journal.JournalRecord.KeyRecord;
 import io.sealift.core.journal.JournalRecord.PlanRecord;
 import io.sealift.core.journal.JournalRecord.QueueRecord;
 import io.sealift.core.journal.JournalRecord.RunRecord;
+import io.sealift.core.journal.JournalRecord.SubmissionRecord;
 import io.sealift.core.journal.JournalRecord.TargetRecord;
 import io.sealift.core.manifest.Manifest;
 import io.sealift.core.manifest.Window;
@@ -26,11 +28,12 @@ final class Submissions {
 
   static Supplier<Reply> submit(Step step, Command.Submit submit) {
     RunRequest request = submit.request();
-    KeyRecord earlier = step.find(Keys.key(request), KeyRecord.class).orElse(null);
+    String id = Keys.submissionId(submit);
     Run run =
-        earlier != null && answers(step.run(earlier.run()), earlier, submit)
-            ? step.run(earlier.run())
-            : start(step, submit);
+        step.find(Keys.submission(id), SubmissionRecord.class)
+            .filter(first -> step.find(Keys.run(first.run()), RunRecord.class).isPresent())
+            .map(first -> step.run(first.run()))
+            .orElseGet(() -> answerAnew(step, id, submit));
     Window window = run.request().window();
     if (!Objects.equals(window, request.window())) {
       return () -> new Reply.Refused(keyConflict(window));
@@ -46,21 +49,33 @@ final class Submissions {
             + ". Use another key for another window.");
   }
 
-  private static boolean answers(Run run, KeyRecord key, Command.Submit submit) {
-    return key.submission().equals(submit.submission())
-        || !run.state().hasEnded()
-        || (run.state() == RunState.SUCCEEDED && !submit.recheck());
+  /** Remembers the answer, lest a late copy of a request that joined a run starts another. */
+  private static Run answerAnew(Step step, String id, Command.Submit submit) {
+    Run run =
+        step.find(Keys.key(submit.request()), KeyRecord.class)
+            .map(key -> step.run(key.run()))
+            .filter(latest -> isJoined(latest, submit))
+            .orElseGet(() -> start(step, submit.request()));
+    step.put(Keys.submission(id), new SubmissionRecord(run.id));
+    Timers.schedule(
+        step,
+        new ExpiryRecord(
+            id, step.now.plus(step.settings.retention()), ExpiryRecord.Part.SUBMISSION));
+    return run;
   }
 
-  private static Run start(Step step, Command.Submit submit) {
-    RunRequest request = submit.request();
+  private static boolean isJoined(Run run, Command.Submit submit) {
+    return !run.state().hasEnded() || (run.state() == RunState.SUCCEEDED && !submit.recheck());
+  }
+
+  private static Run start(Step step, RunRequest request) {
     Manifest manifest = request.manifest();
     TargetRecord target =
         step.find(Keys.target(manifest), TargetRecord.class)
             .orElse(new TargetRecord(0, null, 0, null));
     String id = step.randomId();
     Timings timings = new Timings(step.now, null, null, null, null);
-    step.put(Keys.key(request), new KeyRecord(id, submit.submission()));
+    step.put(Keys.key(request), new KeyRecord(id));
     step.put(Keys.plan(id), new PlanRecord(request, null, null));
     step.put(
         Keys.run(id),

@@ -41,21 +41,27 @@ final class Timers {
     step.put(Keys.CLOCK, new ClockRecord(step.now));
     for (Map.Entry<String, TaskRecord> entry :
         step.scan(Keys.OPEN_TASKS, Integer.MAX_VALUE, TaskRecord.class).entrySet()) {
-      boolean due = wasAway || !entry.getValue().due().isAfter(step.now);
+      boolean afresh = wasAway || isMisdated(step, entry.getValue().due());
+      boolean due = afresh || !entry.getValue().due().isAfter(step.now);
       // Ending one lease can close the run's other tasks.
       if (due && step.find(entry.getKey(), TaskRecord.class).isPresent()) {
-        step.isolated(entry.getValue().ref().run(), own -> act(own, entry.getValue(), wasAway));
+        step.isolated(entry.getValue().ref().run(), own -> act(own, entry.getValue(), afresh));
       }
     }
     step.scan(Keys.EXPIRIES, EXPIRIES_PER_TICK, ExpiryRecord.class)
         .forEach((key, expiry) -> step.isolated(expiry.id(), own -> forget(own, key, expiry)));
   }
 
-  private static void act(Step step, TaskRecord task, boolean wasAway) {
+  /** Whether a time is further off than any wait, because the clock has since gone back. */
+  static boolean isMisdated(Step step, Instant due) {
+    return due.isAfter(step.now.plus(step.settings.lease()).plus(Retry.LONGEST_DELAY));
+  }
+
+  private static void act(Step step, TaskRecord task, boolean afresh) {
     Run run = step.run(task.ref().run());
     if (task.token() == null) {
       Tasks.offer(run, task);
-    } else if (wasAway) {
+    } else if (afresh) {
       Tasks.lease(step, task);
     } else {
       Tasks.close(run, task);
@@ -89,6 +95,9 @@ final class Timers {
     String run = expiry.id();
     if (expiry.part() == ExpiryRecord.Part.ERRAND) {
       step.delete(Keys.errand(expiry.id()));
+      step.delete(key);
+    } else if (expiry.part() == ExpiryRecord.Part.SUBMISSION) {
+      step.delete(Keys.submission(expiry.id()));
       step.delete(key);
     } else if (expiry.part() == ExpiryRecord.Part.RUN) {
       String keyKey = Keys.key(step.run(run).request());
