@@ -24,6 +24,7 @@
     <module>publisher-service</module>
     <module>journal-service</module>
     <module>tools/cli</module>
+    <module>tools/simulation</module>
     <module>e2e</module>
   </modules>
 

@@ -1,0 +1,138 @@
+package io.sealift.simulation;
+
+import io.sealift.core.chunk.Attempt;
+import io.sealift.core.work.Command;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Function;
+
+/** Causes the faults that come from outside. */
+final class Disturbances {
+  private static final List<Duration> JUMPS =
+      List.of(
+          Duration.ofSeconds(3), Duration.ofSeconds(40), Duration.ofHours(1), Duration.ofDays(2));
+
+  private final World world;
+  private final List<Fault> lots = new ArrayList<>();
+
+  Disturbances(World world, Set<Fault> allowed) {
+    this.world = world;
+    for (Fault fault : allowed) {
+      if (fault.comesFromOutside()) {
+        lots.addAll(Collections.nCopies(fault.rate, fault));
+      }
+    }
+  }
+
+  void causeOne() {
+    if (!lots.isEmpty()) {
+      Fault fault = world.anyOf(lots);
+      action(fault)
+          .ifPresent(
+              action -> {
+                world.struck(fault);
+                action.run();
+              });
+    }
+  }
+
+  /** Empty when there is nothing for the fault to strike. */
+  private Optional<Runnable> action(Fault fault) {
+    Operators operators = world.operators;
+    return switch (fault) {
+      case JOURNAL_OUTAGE -> Optional.of(world.journal.outage::begin);
+      case JOURNAL_LOST -> Optional.of(this::loseJournal);
+      case CLOCK_JUMP -> Optional.of(() -> world.journal.moveClock(anyJump()));
+      case CLOCK_SPIKE -> Optional.of(this::spikeClock);
+      case SOURCE_OUTAGE -> Optional.of(world.sourceOutage::begin);
+      case STORE_OUTAGE -> Optional.of(world.disk.outage::begin);
+      case DATABASE_RESTART -> Optional.of(world.database::restart);
+      case PAYLOAD_DAMAGED ->
+          onAny(
+              world.disk.keysIn(World.LAYOUT.payloads()),
+              key -> world.disk.files.put(key, new byte[1]));
+      case STAGED_ROWS_ALTERED -> onAny(unlockedTables(), this::alter);
+      case CANCEL -> onAnyRun(Command.Cancel::new);
+      case RECONCILE -> onAnyRun(Command.Reconcile::new);
+      case KEY_REPEATED -> Optional.of(() -> operators.repeatKey(soonOrLater()));
+      case KEY_WITH_ANOTHER_WINDOW -> Optional.of(operators::reuseKeyForAnotherWindow);
+      case COMPETING_RUN -> Optional.of(() -> operators.askForNewKey(0));
+      case GC -> Optional.of(() -> operators.collectGarbage(0));
+      case SWEEP -> Optional.of(operators::sweep);
+      case CRASH,
+          LINGERING_SESSION,
+          FROZEN_WORKER,
+          SLOW_WORKER,
+          LOST_COMMAND,
+          LATE_COMMAND,
+          REPEATED_COMMAND,
+          LOST_REPLY,
+          LOST_OFFER,
+          REPEATED_OFFER,
+          SOURCE_CUT,
+          STORE_ERROR,
+          LOST_STORE_REPLY,
+          CONNECTION_CUT,
+          DEADLOCK,
+          LOST_COMMIT_REPLY,
+          LATE_COMMIT,
+          VALUE_CHANGED_IN_LOAD,
+          GATE_REFUSES ->
+          throw new IllegalArgumentException(fault + " strikes within a step.");
+    };
+  }
+
+  /** The workers of the lost runs go on, beside the operator who sets things right. */
+  private void loseJournal() {
+    world.journal.lose();
+    world.operators.repeatKey(soonOrLater());
+    if (world.random.nextBoolean()) {
+      world.operators.collectGarbage(soonOrLater());
+    }
+  }
+
+  private void spikeClock() {
+    Duration jump = anyJump();
+    world.journal.moveClock(jump);
+    world.after(world.between(1, 1_500), () -> world.journal.moveClock(jump.negated()));
+  }
+
+  private Duration anyJump() {
+    return world.anyOf(JUMPS).multipliedBy(world.random.nextBoolean() ? 1 : -1);
+  }
+
+  private int soonOrLater() {
+    return world.random.nextBoolean() ? 0 : world.between(1, 10_000);
+  }
+
+  private List<Attempt> unlockedTables() {
+    Database database = world.database;
+    return database.tables.keySet().stream()
+        .filter(attempt -> attempt.installation().equals(World.INSTALLATION))
+        .filter(attempt -> !database.locks.containsKey(attempt))
+        .toList();
+  }
+
+  private void alter(Attempt attempt) {
+    List<Long> rows = new ArrayList<>(world.database.tables.get(attempt).rows());
+    rows.add(SourceRows.row(0, 0, 9));
+    world.database.tables.put(attempt, Database.Table.of(rows, true));
+  }
+
+  private Optional<Runnable> onAnyRun(Function<String, Command> command) {
+    return onAny(
+        world.history.runs().stream().filter(RunHistory::isLive).toList(),
+        run -> world.operators.send(0, run.status.connection(), command.apply(run.id)));
+  }
+
+  private <T> Optional<Runnable> onAny(List<T> candidates, Consumer<T> action) {
+    return candidates.isEmpty()
+        ? Optional.empty()
+        : Optional.of(() -> action.accept(world.anyOf(candidates)));
+  }
+}

@@ -1,0 +1,75 @@
+package io.sealift.simulation;
+
+/**
+ * A guard, the change of source text that removes it, and an invariant that must then fail. The
+ * guards of the SQL Server adapter are removed from its model, {@link SimulatedTarget}.
+ */
+@SuppressWarnings("ImmutableEnumChecker")
+enum Guard {
+  RETIRED_CHECK(
+      Invariant.SETTLEMENT_IS_FINAL,
+      Patch.ofModel("database().retired.contains(attempt.id())", "false")),
+  LOCK_BEFORE_RECEIPT_PROBE(
+      Invariant.SETTLEMENT_IS_FINAL,
+      Patch.ofModel("\"retire\", List.of(fence)", "\"retire\", List.of()")),
+  REVERIFICATION(
+      Invariant.TARGET_IS_WHOLLY_OLD_OR_NEW,
+      Patch.ofModel("chunks.forEach(chunk -> verify(chunk.attempt(), chunk.digest()));", "")),
+  SEQUENCE_CHECK(
+      Invariant.OLDER_NEVER_REPLACES_NEWER,
+      Patch.ofModel("database().sequence() != atAdmission", "false")),
+  RECEIPT_OF_KEY(
+      Invariant.ONE_RECEIPT_PER_KEY,
+      Patch.ofModel("database().receiptOfKey(key)", "Optional.empty()")),
+  VERSION_CHECK(
+      Invariant.REPEAT_GETS_FIRST_ANSWER,
+      Patch.ofJournal(
+          "Journal",
+          "!report.token().equals(task.token()) || !task.ref().equals(ref)",
+          "!report.token().equals(task.token())")),
+  CONTIGUITY(
+      Invariant.TARGET_IS_WHOLLY_OLD_OR_NEW,
+      Patch.ofJournal("Flow", "progress.sourceEnded() && isEmpty()", "progress.sourceEnded()")),
+  SETTLEMENT_BEFORE_CLEANUP(
+      Invariant.NOTHING_IS_CLEANED_WHILE_UNKNOWN,
+      Patch.ofJournal("Endings", "task.job().writes() && task.token() != null", "false")),
+  EVIDENCE_BEFORE_CHECKPOINT(
+      Invariant.RECEIPT_BEFORE_EVIDENCE_BEFORE_CHECKPOINT,
+      Patch.ofJournal(
+          "Endings", "Tasks.open(run, Job.of(Job.Kind.WRITE_EVIDENCE));", "evidenceWritten(run);")),
+  OFFER_MADE_AGAIN(
+      Invariant.EVERY_RUN_ENDS, Patch.ofJournal("Timers", "Tasks.offer(run, task);", "")),
+  REPORT_BEFORE_DELETION(
+      Invariant.PAYLOAD_IS_KEPT_UNTIL_VERIFIED,
+      new Patch(
+          "importer-service/src/main/java",
+          "io.sealift.importer.Importer",
+          "if (lease.report(new Outcome.Verified(verified)))",
+          "store.delete(file.key()); if (lease.report(new Outcome.Verified(verified)))")),
+  GC_LISTS_BEFORE_IT_ASKS(
+      Invariant.VERIFIED_ROWS_ARE_KEPT,
+      new Patch(
+          "publisher-service/src/main/java",
+          "io.sealift.publisher.GarbageCollector",
+          "return collect( Leftover.Kind.TABLE,",
+          """
+          Set<String> asked = liveRuns.among(target.attemptTables(layout.installation())
+              .values().stream().map(Attempt::run).toList());
+          return new GarbageCollector(store, layout, runs -> asked).collect(Leftover.Kind.TABLE,
+          """)),
+  CLEANUP_DROPS_TABLES(
+      Invariant.NOTHING_IS_LEFT,
+      new Patch(
+          "publisher-service/src/main/java",
+          "io.sealift.publisher.Controller",
+          "!attempts.isEmpty()",
+          "false"));
+
+  final Invariant invariant;
+  final Patch removal;
+
+  Guard(Invariant invariant, Patch removal) {
+    this.invariant = invariant;
+    this.removal = removal;
+  }
+}

@@ -1,0 +1,178 @@
+package io.sealift.simulation;
+
+import io.sealift.core.failure.SealiftException;
+import io.sealift.core.manifest.Limits;
+import io.sealift.core.manifest.Manifest;
+import io.sealift.core.manifest.Mode;
+import io.sealift.core.manifest.TableName;
+import io.sealift.core.manifest.Window;
+import io.sealift.core.port.LiveRuns;
+import io.sealift.core.run.RunRequest;
+import io.sealift.core.work.Command;
+import io.sealift.core.work.Reply;
+import io.sealift.core.work.Work;
+import io.sealift.publisher.GarbageCollector;
+import java.time.Duration;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Supplier;
+
+/** The people and the timers that ask for runs and act on them. */
+final class Operators {
+  private static final int ERRAND_POLL = 1_000;
+
+  /** The journal takes the first two for one table, and does not know of the third. */
+  private static final List<TableName> SPELLINGS =
+      List.of(
+          new TableName("dbo", "events"),
+          new TableName(null, "EVENTS"),
+          new TableName("dbo", "events "));
+
+  private static final Manifest.SourceOptions SOURCE =
+      new Manifest.SourceOptions(
+          "source",
+          new TableName("web", "events"),
+          null,
+          List.of(),
+          List.of(),
+          null,
+          Duration.ZERO,
+          Manifest.OnNewColumn.FAIL);
+
+  private final World world;
+  private final List<RunRequest> requests = new ArrayList<>();
+
+  Operators(World world) {
+    this.world = world;
+  }
+
+  static GarbageCollector collector(Actor actor) {
+    LiveRuns liveRuns =
+        runs -> {
+          Set<String> live = new HashSet<>();
+          for (String connection : JournalHost.CONNECTIONS) {
+            Reply reply = actor.world.journal.ask(actor, connection, new Command.FindLive(runs));
+            live.addAll(((Reply.Live) reply).runs());
+          }
+          return live;
+        };
+    return new GarbageCollector(new SimulatedStore(actor), World.LAYOUT, liveRuns);
+  }
+
+  void askForNewKey(int delay) {
+    submit(delay, request("k" + requests.size(), anyWindow()));
+  }
+
+  /** Perhaps by another connection or spelling. */
+  RunRequest repeatKey(int delay) {
+    RunRequest earlier = world.anyOf(requests);
+    RunRequest again =
+        world.random.nextBoolean() ? earlier : request(earlier.key(), earlier.window());
+    submit(delay, again);
+    return again;
+  }
+
+  void reuseKeyForAnotherWindow() {
+    RunRequest earlier = world.anyOf(requests);
+    Window other = earlier.window() == null ? SourceRows.window(0, 1) : null;
+    submit(0, request(earlier.key(), other));
+  }
+
+  private void submit(int delay, RunRequest request) {
+    requests.add(request);
+    Command submit =
+        new Command.Submit("s" + requests.size(), request, world.random.nextInt(4) == 0);
+    send(delay, request.manifest().target().connection(), submit);
+  }
+
+  void send(int delay, String connection, Command command) {
+    Actor.start(
+        world, delay, () -> "operator", actor -> world.journal.ask(actor, connection, command));
+  }
+
+  void collectGarbage(int delay) {
+    errand(delay, new Work.CollectTables(true));
+    errand(delay, new Work.CollectFiles(true));
+  }
+
+  private void errand(int delay, Work work) {
+    String connection = world.anyOf(JournalHost.CONNECTIONS);
+    Command errand = new Command.Errand("gc" + world.nextSerial(), connection, work);
+    Supplier<Reply> finished =
+        () ->
+            world.journal.send(new JournalHost.Message(connection, errand))
+                    instanceof Reply.Finished reply
+                ? reply
+                : null;
+    Actor.start(
+        world, delay, () -> "operator", actor -> actor.poll("await gc", ERRAND_POLL, finished));
+  }
+
+  void sweep() {
+    Actor.start(
+        world,
+        0,
+        () -> "sweeper",
+        actor -> {
+          try {
+            collector(actor).files(true);
+          } catch (SealiftException e) {
+            world.note(() -> "sweeper gives up: " + e.getMessage());
+          }
+        });
+  }
+
+  private Window anyWindow() {
+    int firstDay = world.random.nextInt(SourceRows.DAYS);
+    return world.random.nextBoolean()
+        ? null
+        : SourceRows.window(firstDay, world.between(1, SourceRows.DAYS - firstDay));
+  }
+
+  private RunRequest request(String key, Window window) {
+    Manifest.TargetOptions target =
+        new Manifest.TargetOptions(
+            world.random.nextInt(4) == 0 ? "b" : "a",
+            world.anyOf(SPELLINGS),
+            Manifest.Create.NEVER,
+            List.of(),
+            Manifest.ReplaceWith.AUTO,
+            Duration.ofSeconds(3),
+            false,
+            false);
+    Manifest manifest =
+        new Manifest(
+            "events",
+            SOURCE,
+            target,
+            window == null ? Mode.FULL_REFRESH : Mode.WINDOW,
+            ZoneOffset.UTC,
+            window == null ? null : new Manifest.WindowOptions("day", null),
+            List.of(),
+            new Manifest.Quality(true, 0, null, List.of(), List.of()),
+            limits());
+    return new RunRequest(
+        manifest, key, window, false, Duration.ofSeconds(20L * world.between(0, 1)));
+  }
+
+  /** Chunks of one or two rows, and a spool and a parallelism that are often the limit. */
+  private Limits limits() {
+    Limits usual = Limits.DEFAULT;
+    return new Limits(
+        world.between(1, 2),
+        usual.maxArrowBufferBytes(),
+        usual.maxIpcFileBytes(),
+        usual.maxRowBytes(),
+        usual.maxTotalIpcBytes(),
+        world.between(1, 4),
+        world.between(1, 2),
+        world.between(1, 3),
+        usual.maxStagingTables(),
+        usual.stageAllocatedBytesStopThreshold(),
+        usual.driverBatchRows(),
+        usual.driverTimeoutSeconds());
+  }
+}

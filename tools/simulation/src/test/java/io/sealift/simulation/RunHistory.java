@@ -1,0 +1,48 @@
+package io.sealift.simulation;
+
+import io.sealift.core.chunk.Attempt;
+import io.sealift.core.journal.Job;
+import io.sealift.core.journal.JournalRecord.ChunkRecord;
+import io.sealift.core.journal.JournalRecord.RunRecord;
+import io.sealift.core.run.RunStatus;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** All that was ever known of one run. Unlike the journal, it forgets nothing. */
+final class RunHistory {
+  /** What the source gave to one query; a later reading has a higher number. */
+  record Reading(int number, List<Long> rows) {}
+
+  final String id;
+  final String evidenceKey;
+
+  /** By extraction. */
+  final Map<Integer, Reading> readings = new HashMap<>();
+
+  /** Of the current extraction, by ordinal, until its cleanup is asked for. */
+  final List<ChunkRecord> chunks = new ArrayList<>();
+
+  /** The jobs of attempts that were claimed and have not reported success, by attempt. */
+  final Map<String, Job> writers = new LinkedHashMap<>();
+
+  final Set<String> attempts = new HashSet<>();
+  final List<Attempt> settledWithoutReceipt = new ArrayList<>();
+  RunRecord record;
+  RunStatus status;
+  boolean lost;
+  boolean published;
+
+  RunHistory(String id) {
+    this.id = id;
+    evidenceKey = World.LAYOUT.evidence(id);
+  }
+
+  boolean isLive() {
+    return !lost && status.busy();
+  }
+}

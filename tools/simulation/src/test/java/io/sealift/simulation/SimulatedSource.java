@@ -1,0 +1,91 @@
+package io.sealift.simulation;
+
+import io.sealift.core.contract.ColumnContract;
+import io.sealift.core.contract.Contract;
+import io.sealift.core.contract.Scope;
+import io.sealift.core.contract.SourceSchema;
+import io.sealift.core.contract.WireType;
+import io.sealift.core.failure.ErrorCode;
+import io.sealift.core.failure.Failure;
+import io.sealift.core.failure.SealiftException;
+import io.sealift.core.manifest.Manifest;
+import io.sealift.core.manifest.TableName;
+import io.sealift.core.port.Cancellation;
+import io.sealift.core.port.Source;
+import io.sealift.core.work.TaskRef;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+
+/** A table whose rows differ at every reading, so that a mix of two readings shows. */
+record SimulatedSource(Actor actor, TaskRef task) implements Source {
+  private static final Duration SEND_TIMEOUT = Duration.ofSeconds(6);
+  private static final SourceSchema SCHEMA =
+      new SourceSchema(
+          new TableName("web", "events"),
+          "simulated",
+          "unchanging",
+          false,
+          List.of(
+              new SourceSchema.SourceColumn(
+                  "id", "Int64", new WireType(WireType.Kind.SIGNED, 8, 0), false),
+              new SourceSchema.SourceColumn("day", "Date", WireType.of(WireType.Kind.DATE), false)),
+          List.of());
+
+  @Override
+  public SourceSchema describe(Manifest manifest) {
+    actor.step("describe the source", this::reach);
+    return SCHEMA;
+  }
+
+  @Override
+  public String query(
+      Manifest manifest, SourceSchema schema, List<ColumnContract> columns, Scope scope) {
+    return "SELECT id, day FROM web.events";
+  }
+
+  @Override
+  public void extract(
+      Manifest manifest, Contract contract, DraftSink sink, Cancellation cancellation) {
+    List<Long> rows = actor.call("query the source", () -> read(contract));
+    int size = contract.limits().maxRows();
+    for (int first = 0; first < rows.size(); first += size) {
+      if (!sink.awaitRoom(SEND_TIMEOUT)) {
+        throw dropped();
+      }
+      List<Long> chunk = rows.subList(first, Math.min(rows.size(), first + size));
+      sink.accept(chunk.size(), channel -> channel.write(SimulatedPayloads.encode(chunk)));
+      actor.step("read on", this::reach);
+      cancellation.check();
+    }
+  }
+
+  private List<Long> read(Contract contract) {
+    reach();
+    World world = actor.world;
+    int reading = world.history.nextReading();
+    List<Long> rows = new ArrayList<>();
+    for (int day : SourceRows.days(contract)) {
+      for (int left = world.between(0, 2); left > 0; left--) {
+        rows.add(SourceRows.row(reading, day, left));
+      }
+    }
+    world
+        .history
+        .run(task.run())
+        .readings
+        .put(task.extraction(), new RunHistory.Reading(reading, rows));
+    return rows;
+  }
+
+  private void reach() {
+    actor.world.sourceOutage.check(ErrorCode.SOURCE_UNAVAILABLE);
+    if (actor.world.strikes(Fault.SOURCE_CUT)) {
+      throw dropped();
+    }
+  }
+
+  private static SealiftException dropped() {
+    return new SealiftException(Failure.retryable(ErrorCode.SOURCE_FAILED, "The stream broke."));
+  }
+}

@@ -1,0 +1,292 @@
+package io.sealift.simulation;
+
+import io.sealift.core.chunk.Attempt;
+import io.sealift.core.chunk.Rows;
+import io.sealift.core.chunk.SealedChunk;
+import io.sealift.core.chunk.VerifiedChunk;
+import io.sealift.core.contract.Contract;
+import io.sealift.core.contract.Inspection;
+import io.sealift.core.contract.SqlType;
+import io.sealift.core.contract.TargetLayout;
+import io.sealift.core.digest.Digest;
+import io.sealift.core.failure.ErrorCode;
+import io.sealift.core.failure.Failure;
+import io.sealift.core.failure.SealiftException;
+import io.sealift.core.manifest.Manifest;
+import io.sealift.core.manifest.TableName;
+import io.sealift.core.port.Cancellation;
+import io.sealift.core.port.Target;
+import io.sealift.core.receipt.Receipt;
+import io.sealift.core.run.RunRequest;
+import io.sealift.simulation.Database.Table;
+import io.sealift.simulation.Session.Lock;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Supplier;
+
+/** The SQL Server adapter's protocol, with one step for each batch that it sends. */
+record SimulatedTarget(Actor actor) implements Target {
+  private static final Lock TARGET_NAME = new Lock("target", ErrorCode.TARGET_BUSY);
+  private static final TargetLayout LAYOUT =
+      new TargetLayout(
+          new TableName("dbo", "events"),
+          1,
+          "Latin1_General_CI_AS",
+          List.of(column("id", SqlType.Kind.BIGINT), column("day", SqlType.Kind.DATE)));
+
+  private static TargetLayout.TargetColumn column(String name, SqlType.Kind kind) {
+    SqlType type = SqlType.of(kind);
+    return new TargetLayout.TargetColumn(
+        name, type.toString(), type, null, false, TargetLayout.Filling.NONE);
+  }
+
+  @Override
+  public Inspection inspect(Manifest manifest, String key) {
+    return Session.of(
+        actor,
+        session -> {
+          long sequence = session.read("read the sequence", database()::sequence);
+          Receipt receipt = findReceipt(session, key).orElse(null);
+          return new Inspection(LAYOUT, "simulated", sequence, null, receipt, List.of());
+        });
+  }
+
+  @Override
+  public void install() {
+    actor.step("install", () -> database().outage.check(ErrorCode.TARGET_UNAVAILABLE));
+  }
+
+  @Override
+  public List<String> targetDefinition(Contract contract) {
+    return List.of();
+  }
+
+  @Override
+  public VerifiedChunk load(
+      Attempt attempt,
+      Contract contract,
+      SealedChunk chunk,
+      Supplier<Rows> rows,
+      Cancellation cancellation) {
+    return Session.of(
+        actor,
+        session -> {
+          cancellation.check();
+          session.commit(
+              "create the attempt table",
+              List.of(fence(attempt, ErrorCode.TARGET_BUSY)),
+              () -> {
+                refuseIfRetired(attempt);
+                return () -> database().tables.put(attempt, Table.of(List.of(), false));
+              });
+          enterFence(session, attempt);
+          List<Long> loaded = new ArrayList<>();
+          for (Rows cursor = rows.get(); cursor.next(); ) {
+            loaded.add(cursor.integer(0));
+          }
+          cancellation.check();
+          session.commit("load", List.of(), () -> loading(attempt, loaded));
+          session.read("read back", () -> verify(attempt, chunk.digest()));
+          return new VerifiedChunk(chunk.draft().id(), attempt, 1, chunk.digest(), 8192);
+        });
+  }
+
+  private Runnable loading(Attempt attempt, List<Long> rows) {
+    if (actor.world.strikes(Fault.VALUE_CHANGED_IN_LOAD)) {
+      rows.set(0, rows.get(0) + 5);
+    }
+    return () -> database().tables.replace(attempt, Table.of(rows, false));
+  }
+
+  @Override
+  public Receipt publish(
+      Attempt attempt,
+      RunRequest request,
+      Contract contract,
+      long sequence,
+      List<VerifiedChunk> chunks,
+      Cancellation cancellation) {
+    return Session.of(
+        actor,
+        session -> {
+          enterFence(session, attempt);
+          session.run("lock the target's name", List.of(TARGET_NAME), () -> "locked");
+          Optional<Receipt> earlier = findReceipt(session, request.key());
+          if (earlier.isPresent()) {
+            return earlier.get();
+          }
+          session.read("check the sequence", () -> checkSequence(sequence));
+          cancellation.check();
+          List<Lock> prepared = chunks.stream().map(chunk -> table(chunk.attempt())).toList();
+          session.run("lock and reverify the prepared tables", prepared, () -> reverify(chunks));
+          cancellation.check();
+          session.commit(
+              "exchange the rows",
+              List.of(),
+              () -> exchange(attempt, request, contract, sequence, chunks));
+          return session.read(
+              "read the receipt", () -> database().receiptOfAttempt.get(attempt.id()));
+        });
+  }
+
+  private Optional<Receipt> findReceipt(Session session, String key) {
+    return session.read("look for the key's receipt", () -> database().receiptOfKey(key));
+  }
+
+  private long checkSequence(long atAdmission) {
+    if (database().sequence() != atAdmission) {
+      actor.world.saw(Sighting.OVERTAKEN_RUN_REFUSED);
+      throw new SealiftException(ErrorCode.TARGET_CHANGED, "Another run has published.");
+    }
+    return atAdmission;
+  }
+
+  private int reverify(List<VerifiedChunk> chunks) {
+    chunks.forEach(chunk -> verify(chunk.attempt(), chunk.digest()));
+    if (actor.world.strikes(Fault.GATE_REFUSES)) {
+      throw new SealiftException(ErrorCode.QUALITY_FAILED, "A gate refuses the rows.");
+    }
+    return chunks.size();
+  }
+
+  private List<Long> verify(Attempt attempt, Digest digest) {
+    Table table = existing(attempt);
+    if (!table.digest().equals(digest)) {
+      actor.world.saw(Sighting.ALTERED_ROWS_REFUSED);
+      throw new SealiftException(ErrorCode.DIGEST_MISMATCH, "The table has other rows.");
+    }
+    return table.rows();
+  }
+
+  private Table existing(Attempt attempt) {
+    Table table = database().tables.get(attempt);
+    if (table == null) {
+      throw new SealiftException(ErrorCode.DIGEST_MISMATCH, "The table is gone.");
+    }
+    return table;
+  }
+
+  private Runnable exchange(
+      Attempt attempt,
+      RunRequest request,
+      Contract contract,
+      long sequence,
+      List<VerifiedChunk> chunks) {
+    List<Long> staged = new ArrayList<>();
+    chunks.forEach(chunk -> staged.addAll(existing(chunk.attempt()).rows()));
+    List<Integer> days = SourceRows.days(contract);
+    Receipt receipt =
+        new Receipt(
+            attempt.installation(),
+            attempt.run(),
+            request.manifest().name(),
+            request.key(),
+            LAYOUT.table(),
+            sequence + 1,
+            request.manifest().mode(),
+            request.window(),
+            List.of(),
+            SourceRows.digest(staged),
+            "",
+            Instant.EPOCH);
+    return () -> {
+      Database database = database();
+      List<Long> rows = new ArrayList<>(database.target);
+      rows.removeIf(row -> days.contains(SourceRows.day(row)));
+      rows.addAll(staged);
+      Collections.sort(rows);
+      database.target = rows;
+      database.receipts.add(receipt);
+      database.receiptOfAttempt.put(attempt.id(), receipt);
+    };
+  }
+
+  @Override
+  public Optional<Receipt> settle(Attempt attempt) {
+    return Session.of(actor, session -> settle(session, attempt));
+  }
+
+  private Optional<Receipt> settle(Session session, Attempt attempt) {
+    Database database = database();
+    Lock fence = fence(attempt, ErrorCode.OUTCOME_UNKNOWN);
+    session.commit("retire", List.of(fence), () -> () -> retire(attempt));
+    Optional<Receipt> receipt =
+        session.read(
+            "look for the attempt's receipt",
+            () -> Optional.ofNullable(database.receiptOfAttempt.get(attempt.id())));
+    if (receipt.isEmpty()) {
+      session.commit(
+          "drop the attempt table",
+          List.of(fence, table(attempt)),
+          () -> () -> database.tables.remove(attempt));
+    }
+    return receipt;
+  }
+
+  private void retire(Attempt attempt) {
+    if (!database().receiptOfAttempt.containsKey(attempt.id())) {
+      database().retired.add(attempt.id());
+    }
+  }
+
+  @Override
+  public void discard(List<Attempt> attempts) {
+    Session.of(
+        actor,
+        session -> {
+          attempts.forEach(attempt -> settle(session, attempt));
+          return attempts;
+        });
+  }
+
+  @Override
+  public Map<String, Attempt> attemptTables(String installation) {
+    return Session.of(
+        actor, session -> session.read("list attempt tables", () -> tablesOf(installation)));
+  }
+
+  private Map<String, Attempt> tablesOf(String installation) {
+    Map<String, Attempt> tables = new TreeMap<>();
+    for (Attempt attempt : database().tables.keySet()) {
+      if (attempt.installation().equals(installation)) {
+        tables.put(attempt.id(), attempt);
+      }
+    }
+    return tables;
+  }
+
+  private void enterFence(Session session, Attempt attempt) {
+    session.run(
+        "enter the fence",
+        List.of(fence(attempt, ErrorCode.TARGET_BUSY)),
+        () -> {
+          refuseIfRetired(attempt);
+          return "inside";
+        });
+  }
+
+  private void refuseIfRetired(Attempt attempt) {
+    if (database().retired.contains(attempt.id())) {
+      actor.world.saw(Sighting.LATE_WRITER_FENCED);
+      throw new SealiftException(
+          Failure.retryable(ErrorCode.WORKER_LOST, "The attempt is retired."));
+    }
+  }
+
+  private static Lock fence(Attempt attempt, ErrorCode refusal) {
+    return new Lock(attempt.id(), refusal);
+  }
+
+  private static Lock table(Attempt attempt) {
+    return new Lock(attempt, ErrorCode.TARGET_BUSY);
+  }
+
+  private Database database() {
+    return actor.world.database;
+  }
+}

@@ -1,0 +1,120 @@
+package io.sealift.simulation;
+
+import io.sealift.core.journal.JournalRecord;
+import io.sealift.core.run.RunRequest;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** Plays seeds: runs under faults, then a retry and a gc in peace, then the journal's retention. */
+public final class Simulation {
+  private Simulation() {}
+
+  /** Throws, with the seed and its trace, at the first violation. */
+  static Census playAll(long first, long count) {
+    Census census = new Census();
+    for (long seed = first; seed < first + count; seed++) {
+      try {
+        play(new World(seed, census, null));
+      } catch (AssertionError | RuntimeException e) {
+        throw new AssertionError(report(seed, e), e);
+      }
+    }
+    return census;
+  }
+
+  /**
+   * The report of the first seed below {@code limit} that violates this invariant. Its types are
+   * the JDK's, so that it can be called in another class loader.
+   */
+  public static Optional<String> findViolation(String invariant, int limit) {
+    for (int seed = 0; seed < limit; seed++) {
+      try {
+        play(new World(seed, new Census(), null));
+      } catch (Violation violation) {
+        if (violation.invariant == Invariant.valueOf(invariant)) {
+          return Optional.of(report(seed, violation));
+        }
+      }
+    }
+    return Optional.empty();
+  }
+
+  private static String report(long seed, Throwable failure) {
+    return Wording.shortenIds(
+        "Seed %s: %s\n%s"
+            .formatted(seed, failure.getMessage(), String.join("\n", trace(seed, new Census()))));
+  }
+
+  /** Every event of a seed. If the seed fails, the last line says how. */
+  static List<String> trace(long seed, Census census) {
+    List<String> trace = new ArrayList<>();
+    try {
+      play(new World(seed, census, trace));
+    } catch (AssertionError | RuntimeException e) {
+      trace.add(String.valueOf(e.getMessage()));
+    }
+    return trace;
+  }
+
+  private static void play(World world) {
+    world.operators.askForNewKey(0);
+    if (world.random.nextInt(3) == 0) {
+      world.operators.askForNewKey(world.between(0, 4_000));
+    }
+    endRuns(world);
+    world.stopFaults();
+    retryOneKey(world);
+    collectGarbage(world);
+    outliveRetention(world);
+  }
+
+  private static void endRuns(World world) {
+    world.comeToRest();
+    for (RunHistory run : world.history.runs()) {
+      Invariant.EVERY_RUN_ENDS.require(!run.isLive(), "A run has no work and no end", run.id);
+    }
+  }
+
+  private static void retryOneKey(World world) {
+    world.note(() -> "the faults have stopped");
+    RunRequest request = world.operators.repeatKey(0);
+    endRuns(world);
+    Invariant.RETRY_SUCCEEDS.require(
+        world.database.receiptOfKey(request.key()).isPresent(),
+        "A key has no receipt",
+        request.key());
+  }
+
+  private static void collectGarbage(World world) {
+    Database database = world.database;
+    Invariant.NOTHING_IS_LEFT.require(
+        world.history.journalWasLost() || database.tables.size() == 1,
+        "Runs that the journal knew left tables to gc",
+        database.tables.keySet());
+    world.operators.collectGarbage(0);
+    world.comeToRest();
+    Invariant.NOTHING_IS_LEFT.require(
+        database.tables.size() == 1, "Tables are left", database.tables.keySet());
+    Invariant.NOTHING_IS_LEFT.require(
+        database.locks.isEmpty(), "Locks are held", database.locks.keySet());
+    List<String> files = world.disk.keysIn(World.LAYOUT.payloads());
+    Invariant.NOTHING_IS_LEFT.require(files.isEmpty(), "Files are left", files);
+  }
+
+  private static void outliveRetention(World world) {
+    // A run's details go first, and its retention counts from then.
+    for (int part = 0; part < 2; part++) {
+      world.journal.moveClock(Duration.ofDays(100));
+      world.comeToRest();
+    }
+    for (JournalRecord record : world.journal.records()) {
+      Invariant.NOTHING_IS_LEFT.require(
+          record instanceof JournalRecord.ClockRecord
+              || (record instanceof JournalRecord.TargetRecord target && target.holder() == null),
+          "The journal keeps a record",
+          record);
+    }
+  }
+}
