@@ -59,9 +59,11 @@ class JournalTopologyTest {
         ManifestReader.read(
             Files.writeString(
                 directory.resolve("t.yaml"),
-                "source: {connection: a, table: db.t}\n"
-                    + "target: {connection: b, table: dbo.t}\n"
-                    + "mode: full_refresh\n"));
+                """
+                source: {connection: a, table: db.t}
+                target: {connection: b, table: dbo.t}
+                mode: full_refresh
+                """));
     submit =
         Formats.REQUEST.encode(
             new Request(

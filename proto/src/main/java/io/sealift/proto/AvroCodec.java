@@ -5,6 +5,8 @@ import io.sealift.core.failure.SealiftException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.stream.IntStream;
 import org.apache.avro.AvroRuntimeException;
 import org.apache.avro.Schema;
 import org.apache.avro.generic.GenericData;
@@ -32,8 +34,8 @@ public final class AvroCodec<T> {
     mapping = AvroMapping.of(type);
     encoder = new BinaryMessageEncoder<>(GenericData.get(), mapping.schema());
     decoder = new BinaryMessageDecoder<>(GenericData.get(), mapping.schema());
-    for (int earlier = 1; earlier < version; earlier++) {
-      try (InputStream schema = AvroCodec.class.getResourceAsStream(schemaFile(earlier))) {
+    for (String file : schemaFiles().subList(0, version - 1)) {
+      try (InputStream schema = AvroCodec.class.getResourceAsStream(file)) {
         decoder.addSchema(new Schema.Parser().parse(schema));
       } catch (IOException e) {
         throw new UncheckedIOException(e);
@@ -70,10 +72,13 @@ public final class AvroCodec<T> {
   }
 
   String schemaFile() {
-    return schemaFile(version);
+    return schemaFiles().get(version - 1);
   }
 
-  private String schemaFile(int ofVersion) {
-    return name + ".v" + ofVersion + ".avsc";
+  /** Of every version, oldest first. */
+  List<String> schemaFiles() {
+    return IntStream.rangeClosed(1, version)
+        .mapToObj(each -> name + ".v" + each + ".avsc")
+        .toList();
   }
 }

@@ -12,15 +12,21 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.stream.Stream;
+import org.apache.avro.Schema;
 import org.apache.avro.SchemaFormatter;
+import org.apache.avro.generic.GenericData;
+import org.apache.avro.message.BinaryMessageDecoder;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
 class FormatsTest {
+  private static final Path SCHEMAS = Path.of("src/main/resources/io/sealift/proto");
+
   static Stream<Arguments> formats() {
     return Stream.of(
         Arguments.of(Request.class, Formats.REQUEST),
@@ -45,7 +51,7 @@ class FormatsTest {
   @ParameterizedTest
   @MethodSource("formats")
   void theSchemaFileIsTheSchemaInUse(Class<?> type, AvroCodec<?> codec) throws IOException {
-    Path file = Path.of("src/main/resources/io/sealift/proto", codec.schemaFile());
+    Path file = SCHEMAS.resolve(codec.schemaFile());
     String current = SchemaFormatter.format("json/pretty", codec.schema()) + "\n";
     if (Boolean.getBoolean("generate")) {
       Files.writeString(file, current);
@@ -57,6 +63,37 @@ class FormatsTest {
             type.getSimpleName())
         .content(UTF_8)
         .isEqualTo(current);
+  }
+
+  /** Each line of a samples file is one message in hex, as that version wrote it. */
+  @ParameterizedTest
+  @MethodSource("formats")
+  <T> void messagesOfEveryVersionOpenWhole(Class<T> type, AvroCodec<T> codec) throws IOException {
+    if (Boolean.getBoolean("generate")) {
+      Stream<Object> values =
+          Stream.of(false, true).flatMap(sparse -> new Samples(sparse).of(type).stream());
+      Files.write(
+          samples(codec.schemaFile()),
+          values.map(value -> HexFormat.of().formatHex(codec.encode(type.cast(value)))).toList());
+    }
+    for (String schemaFile : codec.schemaFiles()) {
+      BinaryMessageDecoder<Object> asItWas =
+          new BinaryMessageDecoder<>(
+              GenericData.get(), new Schema.Parser().parse(SCHEMAS.resolve(schemaFile).toFile()));
+      asItWas.addSchema(codec.schema());
+      assertThat(Files.readAllLines(samples(schemaFile)))
+          .isNotEmpty()
+          .allSatisfy(
+              line -> {
+                byte[] stored = HexFormat.of().parseHex(line);
+                assertThat(asItWas.decode(codec.encode(codec.decode(stored))))
+                    .isEqualTo(asItWas.decode(stored));
+              });
+    }
+  }
+
+  private static Path samples(String schemaFile) {
+    return Path.of("src/test/resources", schemaFile.replace(".avsc", ".hex"));
   }
 
   @Test

@@ -5,6 +5,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.sealift.core.chunk.Attempt;
 import io.sealift.core.chunk.StoreLayout;
 import io.sealift.core.chunk.VerifiedChunk;
+import io.sealift.core.failure.ErrorCode;
+import io.sealift.core.failure.Failure;
+import io.sealift.core.failure.SealiftException;
 import io.sealift.core.port.PayloadStore;
 import io.sealift.core.port.Target;
 import io.sealift.core.receipt.Receipt;
@@ -15,6 +18,8 @@ import io.sealift.core.work.StageHandler;
 import io.sealift.core.work.TaskRef;
 import io.sealift.core.work.Work;
 import io.sealift.proto.json.Json;
+import java.io.IOException;
+import java.io.InputStream;
 import java.nio.channels.Channels;
 import java.util.List;
 import java.util.Objects;
@@ -48,9 +53,24 @@ public record Controller(
 
   private void write(Work.WriteEvidence work, Lease lease) {
     String run = lease.task().run();
-    byte[] json = (Json.of(Evidence.of(run, work, lease.chunks())) + "\n").getBytes(UTF_8);
-    // The key is taken only if an earlier try wrote the whole file.
-    store.create(layout.evidence(run), channel -> Channels.newOutputStream(channel).write(json));
+    Evidence evidence = Evidence.of(run, work, lease.chunks());
+    byte[] json = (Json.of(evidence) + "\n").getBytes(UTF_8);
+    String key = layout.evidence(run);
+    boolean wasThere =
+        store.create(key, channel -> Channels.newOutputStream(channel).write(json)).isEmpty();
+    if (wasThere && !evidence.receipt().equals(Evidence.receiptIn(read(key)))) {
+      throw new SealiftException(
+          ErrorCode.PAYLOAD_CORRUPT, key + " in the store holds another receipt. Move it away.");
+    }
+  }
+
+  private String read(String key) {
+    try (InputStream file = Channels.newInputStream(store.open(key))) {
+      return new String(file.readAllBytes(), UTF_8);
+    } catch (IOException e) {
+      throw new SealiftException(
+          Failure.retryable(ErrorCode.STORE_FAILED, "Cannot read " + key + " in the store."));
+    }
   }
 
   private void cleanUp(Lease lease) {
