@@ -40,7 +40,17 @@
       <artifactId>awaitility</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>net.jqwik</groupId>
+      <artifactId>jqwik</artifactId>
+      <version>${jqwik.version}</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
+
+  <properties>
+    <argLine>-Djava.util.logging.manager=org.jboss.logmanager.LogManager</argLine>
+  </properties>
 
   <build>
     <plugins>
@@ -53,6 +63,9 @@
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <version>3.5.4</version>
+        <configuration>
+          <argLine>@{argLine} --add-opens=java.base/java.nio=ALL-UNNAMED -Xmx1g</argLine>
+        </configuration>
         <executions>
           <execution>
             <goals>

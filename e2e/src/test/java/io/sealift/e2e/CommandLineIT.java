@@ -28,7 +28,8 @@ class CommandLineIT {
   @BeforeEach
   void chooseHome() {
     environment.put("SEALIFT_HOME", directory.resolve("home").toString());
-    environment.put("SEALIFT_JAVA_OPTIONS", "-XX:TieredStopAtLevel=1");
+    environment.put(
+        "SEALIFT_JAVA_OPTIONS", "-XX:TieredStopAtLevel=1 -Duser.language=tr -Duser.country=TR");
   }
 
   private Program sealift(String... arguments) {

@@ -12,6 +12,7 @@ import io.sealift.core.failure.ErrorCode;
 import io.sealift.core.failure.Failure;
 import io.sealift.core.failure.SealiftException;
 import java.util.List;
+import java.util.Locale;
 import picocli.CommandLine;
 
 /** Parses the arguments before Quarkus starts, because they decide its logging and its port. */
@@ -49,6 +50,8 @@ public final class Main {
   boolean help;
 
   public static void main(String... arguments) {
+    // Kafka's broker cannot read its own settings in a Turkish locale.
+    Locale.setDefault(Locale.ROOT);
     CommandLine line = new CommandLine(new Main()).setExpandAtFiles(false);
     Screen screen = new Screen(List.of(arguments).contains("--json"));
     try {
