@@ -60,6 +60,21 @@ class PublicationInFlightTest {
     assertThat(transfer.values("id")).containsExactly("2");
   }
 
+  /** Else a commit just after the look for the receipt would be reported as none. */
+  @Test
+  void aSettlementDecidesNothingBeforeItHasTheFence() throws SQLException {
+    publishUpTo(staged);
+
+    failure(ErrorCode.OUTCOME_UNKNOWN, () -> run.target.settle(attempt));
+    finish();
+
+    assertThat(
+            database.rows(
+                "SELECT attempt FROM %s.attempts WHERE attempt = '%s' AND retired_at IS NOT NULL"
+                    .formatted(database.ledger, attempt.id())))
+        .isEmpty();
+  }
+
   @Test
   void reverifiedRowsCannotBeChanged() throws SQLException {
     publishUpTo(transfer.quotedName());
