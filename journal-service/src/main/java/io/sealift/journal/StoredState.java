@@ -3,10 +3,9 @@ package io.sealift.journal;
 import io.sealift.core.journal.JournalRecord;
 import io.sealift.core.journal.JournalState;
 import io.sealift.proto.Formats;
-import java.util.SortedMap;
-import java.util.TreeMap;
+import java.util.ArrayList;
+import java.util.List;
 import org.apache.kafka.common.serialization.StringSerializer;
-import org.apache.kafka.streams.KeyValue;
 import org.apache.kafka.streams.state.KeyValueIterator;
 import org.apache.kafka.streams.state.KeyValueStore;
 import org.jspecify.annotations.Nullable;
@@ -20,13 +19,12 @@ record StoredState(KeyValueStore<String, byte[]> store) implements JournalState 
   }
 
   @Override
-  public SortedMap<String, JournalRecord> scan(String prefix, int limit) {
-    SortedMap<String, JournalRecord> found = new TreeMap<>();
+  public List<String> keys(String prefix, int limit) {
+    List<String> found = new ArrayList<>();
     try (KeyValueIterator<String, byte[]> records =
         store.prefixScan(prefix, new StringSerializer())) {
       while (found.size() < limit && records.hasNext()) {
-        KeyValue<String, byte[]> record = records.next();
-        found.put(record.key, Formats.JOURNAL.decode(record.value));
+        found.add(records.next().key);
       }
     }
     return found;

@@ -41,6 +41,14 @@ final class Disk {
     throw new SealiftException(Failure.retryable(ErrorCode.STORE_FAILED, "The store failed."));
   }
 
+  byte[] read(String key) {
+    byte[] content = files.get(key);
+    if (content == null) {
+      throw new SealiftException(ErrorCode.PAYLOAD_CORRUPT, "The file is missing.");
+    }
+    return content;
+  }
+
   List<String> keysIn(String folder) {
     String prefix = folder + "/";
     List<String> keys = new ArrayList<>(files.keySet());

@@ -11,11 +11,10 @@ import io.sealift.core.work.Reply;
 import io.sealift.core.work.Stage;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
-import java.util.SortedMap;
 import java.util.TreeMap;
 
 /** The real journal on two partitions, with its clock and the messages that reach it. */
@@ -49,13 +48,13 @@ final class JournalHost {
     }
 
     @Override
-    public SortedMap<String, JournalRecord> scan(String prefix, int limit) {
-      SortedMap<String, JournalRecord> found = new TreeMap<>();
-      for (Map.Entry<String, JournalRecord> entry : records.tailMap(prefix, true).entrySet()) {
-        if (found.size() == limit || !entry.getKey().startsWith(prefix)) {
+    public List<String> keys(String prefix, int limit) {
+      List<String> found = new ArrayList<>();
+      for (String key : records.tailMap(prefix, true).keySet()) {
+        if (found.size() == limit || !key.startsWith(prefix)) {
           break;
         }
-        found.put(entry.getKey(), entry.getValue());
+        found.add(key);
       }
       return found;
     }

@@ -44,13 +44,12 @@ record SimulatedPayloads(Actor actor) implements PayloadReader {
 
   private List<Long> read(StoredFile file) {
     Disk disk = actor.world.disk;
-    return actor.call(
-        "read a file", () -> disk.operate(() -> decode(file, disk.files.get(file.key()))));
+    return actor.call("read a file", () -> disk.operate(() -> decode(file, disk.read(file.key()))));
   }
 
   private static List<Long> decode(StoredFile file, byte[] content) {
-    if (content == null || !Disk.describe(file.key(), content).equals(file)) {
-      throw new SealiftException(ErrorCode.PAYLOAD_CORRUPT, "The file is missing or damaged.");
+    if (!Disk.describe(file.key(), content).equals(file)) {
+      throw new SealiftException(ErrorCode.PAYLOAD_CORRUPT, "The file is damaged.");
     }
     List<Long> rows = new ArrayList<>();
     for (ByteBuffer bytes = ByteBuffer.wrap(content); bytes.hasRemaining(); ) {

@@ -28,7 +28,7 @@ record SimulatedStore(Actor actor) implements PayloadStore {
 
   @Override
   public SeekableByteChannel open(String key) {
-    throw new UnsupportedOperationException("Stages read files through a PayloadReader.");
+    return new BytesChannel(step("open a file", files -> actor.world.disk.read(key)));
   }
 
   @Override

@@ -9,6 +9,8 @@ import java.util.Optional;
 
 /** Plays seeds: runs under faults, then a retry and a gc in peace, then the journal's retention. */
 public final class Simulation {
+  private static final int SEEDS_BETWEEN_REPORTS = 50_000;
+
   private Simulation() {}
 
   /** Throws, with the seed and its trace, at the first violation. */
@@ -19,6 +21,9 @@ public final class Simulation {
         play(new World(seed, census, null));
       } catch (AssertionError | RuntimeException e) {
         throw new AssertionError(report(seed, e), e);
+      }
+      if ((seed - first + 1) % SEEDS_BETWEEN_REPORTS == 0) {
+        System.out.println("Passed up to seed " + seed);
       }
     }
     return census;

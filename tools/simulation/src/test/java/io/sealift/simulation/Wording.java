@@ -46,6 +46,9 @@ final class Wording {
               target.table(),
               request.window() == null ? "all rows" : "days " + SourceRows.days(request.window()));
     }
+    if (value instanceof byte[] bytes) {
+      return bytes.length + " bytes";
+    }
     if (value instanceof TaskRef task) {
       return task.name() + " v" + task.version();
     }

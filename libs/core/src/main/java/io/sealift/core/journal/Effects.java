@@ -14,7 +14,7 @@ import java.util.Optional;
  * @param changes by key; empty deletes
  * @param offers by stage, then by task name; empty withdraws an offer
  * @param statuses by run; empty when the run is forgotten
- * @param faults runs that a tick had to leave as they were, for the log
+ * @param faults records that a tick had to leave as they were, for the log
  */
 public record Effects(
     Map<String, Optional<JournalRecord>> changes,

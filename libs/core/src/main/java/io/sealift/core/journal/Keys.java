@@ -80,8 +80,12 @@ final class Keys {
     return "errand/" + id;
   }
 
-  static String expiry(Instant due, String run) {
-    return EXPIRIES + sortable(due.toEpochMilli()) + "/" + run;
+  static String expiry(Instant due, String id) {
+    return EXPIRIES + sortable(due.toEpochMilli()) + "/" + id;
+  }
+
+  static boolean isDue(String expiry, Instant now) {
+    return expiry.compareTo(expiry(now.plusMillis(1), "")) < 0;
   }
 
   /**

@@ -1,6 +1,5 @@
 package io.sealift.core.journal;
 
-import io.sealift.core.failure.SealiftException;
 import io.sealift.core.run.RunStatus;
 import io.sealift.core.work.Offer;
 import io.sealift.core.work.Reply;
@@ -17,6 +16,7 @@ import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.random.RandomGenerator;
@@ -52,16 +52,8 @@ final class Step implements JournalState {
   }
 
   <R extends JournalRecord> SortedMap<String, R> scan(String prefix, int limit, Class<R> type) {
-    SortedMap<String, Optional<JournalRecord>> changed =
-        changes.subMap(prefix, prefix + Character.MAX_VALUE);
-    TreeMap<String, R> found = new TreeMap<>();
-    int enough = (int) Math.min(Integer.MAX_VALUE, (long) limit + changed.size());
-    state.scan(prefix, enough).forEach((key, record) -> found.put(key, type.cast(record)));
-    changed.forEach(
-        (key, record) -> found.compute(key, (same, old) -> record.map(type::cast).orElse(null)));
-    while (found.size() > limit) {
-      found.pollLastEntry();
-    }
+    SortedMap<String, R> found = new TreeMap<>();
+    keys(prefix, limit).forEach(key -> found.put(key, get(key, type)));
     return found;
   }
 
@@ -90,18 +82,15 @@ final class Step implements JournalState {
     offers.computeIfAbsent(stage, same -> new LinkedHashMap<>()).put(task.name(), offer);
   }
 
-  /** Acts on one run in a step of its own, so that a run that cannot be handled stops no other. */
-  void isolated(String run, Consumer<Step> action) {
+  /** Acts on one record in a step of its own, so that a run that is broken stops no other. */
+  void isolated(String key, Consumer<Step> action) {
     Step inner = new Step(settings, this, now, random);
     Effects effects;
     try {
       action.accept(inner);
       effects = inner.finish(Reply.Stale::new);
-    } catch (SealiftException
-        | IllegalStateException
-        | NullPointerException
-        | ClassCastException e) {
-      faults.add("Run " + run + ": " + e);
+    } catch (RuntimeException e) {
+      faults.add(key + ": " + e);
       return;
     }
     changes.putAll(effects.changes());
@@ -119,8 +108,23 @@ final class Step implements JournalState {
   }
 
   @Override
-  public SortedMap<String, JournalRecord> scan(String prefix, int limit) {
-    return scan(prefix, limit, JournalRecord.class);
+  public List<String> keys(String prefix, int limit) {
+    SortedMap<String, Optional<JournalRecord>> changed =
+        changes.subMap(prefix, prefix + Character.MAX_VALUE);
+    int enough = (int) Math.min(Integer.MAX_VALUE, (long) limit + changed.size());
+    TreeSet<String> found = new TreeSet<>(state.keys(prefix, enough));
+    changed.forEach(
+        (key, record) -> {
+          if (record.isPresent()) {
+            found.add(key);
+          } else {
+            found.remove(key);
+          }
+        });
+    while (found.size() > limit) {
+      found.pollLast();
+    }
+    return List.copyOf(found);
   }
 
   String randomId() {

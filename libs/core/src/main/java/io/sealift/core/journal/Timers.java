@@ -10,8 +10,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
-import java.util.Set;
 
 /** What time alone causes: offers made again, leases ended, finished runs forgotten. */
 final class Timers {
@@ -28,9 +26,8 @@ final class Timers {
   private Timers() {}
 
   static boolean arePending(JournalState state, Instant now) {
-    return !state.scan(Keys.OPEN_TASKS, 1).isEmpty()
-        || state.scan(Keys.EXPIRIES, 1).values().stream()
-            .anyMatch(expiry -> !((ExpiryRecord) expiry).due().isAfter(now));
+    return !state.keys(Keys.OPEN_TASKS, 1).isEmpty()
+        || state.keys(Keys.EXPIRIES, 1).stream().anyMatch(key -> Keys.isDue(key, now));
   }
 
   static void tick(Step step) {
@@ -39,17 +36,16 @@ final class Timers {
             .map(clock -> Duration.between(clock.lastTick(), step.now).abs().compareTo(OUTAGE) > 0)
             .orElse(true);
     step.put(Keys.CLOCK, new ClockRecord(step.now));
-    for (Map.Entry<String, TaskRecord> entry :
-        step.scan(Keys.OPEN_TASKS, Integer.MAX_VALUE, TaskRecord.class).entrySet()) {
-      boolean afresh = wasAway || isMisdated(step, entry.getValue().due());
-      boolean due = afresh || !entry.getValue().due().isAfter(step.now);
-      // Ending one lease can close the run's other tasks.
-      if (due && step.find(entry.getKey(), TaskRecord.class).isPresent()) {
-        step.isolated(entry.getValue().ref().run(), own -> act(own, entry.getValue(), afresh));
+    for (String key : step.keys(Keys.OPEN_TASKS, Integer.MAX_VALUE)) {
+      // The task may be gone, because ending one lease can close the run's other tasks.
+      step.isolated(
+          key, own -> own.find(key, TaskRecord.class).ifPresent(task -> act(own, task, wasAway)));
+    }
+    for (String key : step.keys(Keys.EXPIRIES, EXPIRIES_PER_TICK)) {
+      if (Keys.isDue(key, step.now)) {
+        step.isolated(key, own -> forget(own, key));
       }
     }
-    step.scan(Keys.EXPIRIES, EXPIRIES_PER_TICK, ExpiryRecord.class)
-        .forEach((key, expiry) -> step.isolated(expiry.id(), own -> forget(own, key, expiry)));
   }
 
   /** Whether a time is further off than any wait, because the clock has since gone back. */
@@ -57,7 +53,11 @@ final class Timers {
     return due.isAfter(step.now.plus(step.settings.lease()).plus(Retry.LONGEST_DELAY));
   }
 
-  private static void act(Step step, TaskRecord task, boolean afresh) {
+  private static void act(Step step, TaskRecord task, boolean wasAway) {
+    boolean afresh = wasAway || isMisdated(step, task.due());
+    if (!afresh && task.due().isAfter(step.now)) {
+      return;
+    }
     Run run = step.run(task.ref().run());
     if (task.token() == null) {
       Tasks.offer(run, task);
@@ -88,10 +88,8 @@ final class Timers {
     step.put(Keys.expiry(expiry.due(), expiry.id()), expiry);
   }
 
-  private static void forget(Step step, String key, ExpiryRecord expiry) {
-    if (expiry.due().isAfter(step.now)) {
-      return;
-    }
+  private static void forget(Step step, String key) {
+    ExpiryRecord expiry = step.get(key, ExpiryRecord.class);
     String run = expiry.id();
     if (expiry.part() == ExpiryRecord.Part.ERRAND) {
       step.delete(Keys.errand(expiry.id()));
@@ -118,7 +116,7 @@ final class Timers {
 
   /** Returns whether nothing is left under the prefix. */
   private static boolean deletePage(Step step, String prefix) {
-    Set<String> keys = step.scan(prefix, Journal.PAGE, JournalRecord.class).keySet();
+    List<String> keys = step.keys(prefix, Journal.PAGE);
     keys.forEach(step::delete);
     return keys.size() < Journal.PAGE;
   }

@@ -42,12 +42,13 @@ import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Random;
-import java.util.SortedMap;
+import java.util.Set;
 import java.util.TreeMap;
 
 /** A journal in memory with a clock that tests move, and workers that tests play by hand. */
@@ -62,6 +63,7 @@ final class JournalFixture implements JournalState {
   final NavigableMap<String, JournalRecord> records = new TreeMap<>();
   final Map<Stage, Map<String, Offer>> offers = new EnumMap<>(Stage.class);
   final Map<String, RunStatus> statuses = new HashMap<>();
+  final Set<String> unreadable = new HashSet<>();
   Instant now = Instant.parse("2025-01-01T00:00:00Z");
   int recordsTouched;
 
@@ -282,15 +284,18 @@ final class JournalFixture implements JournalState {
   @Override
   public JournalRecord get(String key) {
     recordsTouched++;
+    if (unreadable.contains(key)) {
+      throw new IllegalArgumentException("These bytes are no record.");
+    }
     return records.get(key);
   }
 
   @Override
-  public SortedMap<String, JournalRecord> scan(String prefix, int limit) {
-    SortedMap<String, JournalRecord> found = new TreeMap<>();
-    records.subMap(prefix, prefix + Character.MAX_VALUE).entrySet().stream()
-        .limit(limit)
-        .forEach(entry -> found.put(entry.getKey(), entry.getValue()));
+  public List<String> keys(String prefix, int limit) {
+    List<String> found =
+        records.subMap(prefix, prefix + Character.MAX_VALUE).keySet().stream()
+            .limit(limit)
+            .toList();
     recordsTouched += found.size();
     return found;
   }

@@ -164,6 +164,20 @@ class RecoveryTest {
   }
 
   @Test
+  void recordsThatCannotBeReadStopNeitherTimeNorOtherRuns() {
+    journal.unreadable.addAll(journal.keys(Keys.OPEN_TASKS, 1));
+    journal.unreadable.addAll(journal.keys(Keys.EXPIRIES, 1));
+    String other = journal.submit(request("other", "k", null, Limits.DEFAULT, Duration.ZERO));
+    journal.offers.clear();
+    journal.now = journal.now.plus(JournalFixture.RETENTION);
+
+    journal.pass(Tasks.OFFER_INTERVAL);
+
+    assertThat(journal.offersOf(Stage.INSPECT)).containsOnlyKeys(other + "/0");
+    assertThat(journal.records).containsKeys(journal.unreadable.toArray(String[]::new));
+  }
+
+  @Test
   void anErrandPassesFromADeadWorkerToAnotherAndItsOutcomeIsKept() {
     Command errand = new Command.Errand("e", "target", new Work.CollectFiles(false));
     Outcome nothing = new Outcome.Collected(List.of(), 0);
