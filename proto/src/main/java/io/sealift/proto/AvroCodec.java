@@ -2,13 +2,16 @@ package io.sealift.proto;
 
 import io.sealift.core.failure.ErrorCode;
 import io.sealift.core.failure.SealiftException;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.avro.AvroRuntimeException;
 import org.apache.avro.Schema;
+import org.apache.avro.SystemLimitException;
 import org.apache.avro.generic.GenericData;
 import org.apache.avro.message.BinaryMessageDecoder;
 import org.apache.avro.message.BinaryMessageEncoder;
@@ -20,6 +23,15 @@ import org.apache.avro.message.MissingSchemaException;
  * a message of any other schema is refused.
  */
 public final class AvroCodec<T> {
+  static {
+    // Avro allocates what a length claims, so a few stray bytes could otherwise exhaust the heap.
+    Stream.of(
+            SystemLimitException.MAX_BYTES_LENGTH_PROPERTY,
+            SystemLimitException.MAX_STRING_LENGTH_PROPERTY,
+            SystemLimitException.MAX_COLLECTION_LENGTH_PROPERTY)
+        .forEach(limit -> System.setProperty(limit, Integer.toString(8 << 20)));
+  }
+
   private final String name;
   private final int version;
   private final Class<T> type;
@@ -53,7 +65,12 @@ public final class AvroCodec<T> {
 
   public T decode(byte[] bytes) {
     try {
-      return type.cast(mapping.fromAvro().apply(decoder.decode(bytes)));
+      InputStream message = new ByteArrayInputStream(bytes);
+      Object decoded = decoder.decode(message);
+      if (message.read() >= 0) {
+        throw new IOException("Bytes follow the message");
+      }
+      return type.cast(mapping.fromAvro().apply(decoded));
     } catch (MissingSchemaException e) {
       throw new SealiftException(
           ErrorCode.FORMAT_UNSUPPORTED,

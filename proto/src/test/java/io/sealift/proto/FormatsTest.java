@@ -6,9 +6,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.sealift.core.journal.JournalRecord;
 import io.sealift.core.run.RunStatus;
+import io.sealift.core.work.Command;
 import io.sealift.core.work.Offer;
 import io.sealift.core.work.Reply;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -102,6 +104,25 @@ class FormatsTest {
     message[2]++;
     assertThatThrownBy(() -> Formats.REPLY.decode(message))
         .hasMessageStartingWith("FORMAT_UNSUPPORTED: A newer Sealift");
+  }
+
+  @Test
+  void aMessageThatGoesOnPastItsEndIsRefused() {
+    byte[] message = Formats.REPLY.encode(new Reply.Stale());
+
+    assertThatThrownBy(() -> Formats.REPLY.decode(Arrays.copyOf(message, message.length + 1)))
+        .hasMessageStartingWith("FORMAT_UNSUPPORTED");
+  }
+
+  @Test
+  void aLengthThatWouldExhaustTheHeapIsRefused() {
+    byte[] header =
+        Arrays.copyOf(Formats.REQUEST.encode(new Request("id", new Command.Tick())), 10);
+    byte[] twoGigabytes = HexFormat.of().parseHex("80feffff0f");
+    byte[] message = ByteBuffer.allocate(15).put(header).put(twoGigabytes).array();
+
+    assertThatThrownBy(() -> Formats.REQUEST.decode(message))
+        .hasMessageStartingWith("FORMAT_UNSUPPORTED");
   }
 
   @Test
