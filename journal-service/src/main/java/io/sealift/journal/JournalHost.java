@@ -65,8 +65,9 @@ public final class JournalHost implements Running {
     properties.put(StreamsConfig.APPLICATION_ID_CONFIG, Topics.JOURNAL_APPLICATION);
     properties.put(StreamsConfig.STATE_DIR_CONFIG, settings.stateDirectory().toString());
     properties.put(StreamsConfig.PROCESSING_GUARANTEE_CONFIG, StreamsConfig.EXACTLY_ONCE_V2);
-    // Every step of every chunk waits for a commit.
-    properties.put(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, 10);
+    // Every step of every chunk waits for a commit, but on a busy machine a shorter interval
+    // leaves room for only one command in each.
+    properties.put(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, 30);
     properties.put(StreamsConfig.POLL_MS_CONFIG, 10);
     properties.put(StreamsConfig.producerPrefix(ProducerConfig.LINGER_MS_CONFIG), 0);
     properties.put(

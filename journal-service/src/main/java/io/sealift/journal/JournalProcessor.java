@@ -13,10 +13,12 @@ import io.sealift.proto.Topics;
 import java.security.SecureRandom;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.random.RandomGenerator;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.streams.processor.PunctuationType;
@@ -33,6 +35,9 @@ import org.slf4j.LoggerFactory;
 final class JournalProcessor extends ContextualProcessor<String, byte[], String, byte[]> {
   static final Duration TICK = Duration.ofMillis(500);
 
+  /** How long a tick that is still queued holds back the next, so that ticks add to no backlog. */
+  private static final Duration SLOW_TICK = Duration.ofSeconds(3);
+
   /**
    * Kafka forgets an idle group's position, and then hands out old commands again. All others are
    * stale by their versions, but a request could start a run that nobody wants any more.
@@ -44,7 +49,9 @@ final class JournalProcessor extends ContextualProcessor<String, byte[], String,
       Formats.REQUEST.encode(new Request("tick", new Command.Tick()));
 
   private final Journal journal;
+  private final Set<String> reportedFaults = new HashSet<>();
   private final RandomGenerator random = new SecureRandom();
+  private Instant nextTick = Instant.MIN;
 
   JournalProcessor(Journal journal) {
     this.journal = journal;
@@ -57,7 +64,8 @@ final class JournalProcessor extends ContextualProcessor<String, byte[], String,
   }
 
   private void tick() {
-    if (journal.awaitsTime(new StoredState(store()), now())) {
+    if (!now().isBefore(nextTick) && journal.awaitsTime(new StoredState(store()), now())) {
+      nextTick = now().plus(SLOW_TICK);
       send(
           Topics.COMMANDS,
           Integer.toString(context().taskId().partition()),
@@ -75,7 +83,10 @@ final class JournalProcessor extends ContextualProcessor<String, byte[], String,
       return;
     }
     Effects effects = decide(request.command(), Instant.ofEpochMilli(record.timestamp()));
-    effects.faults().forEach(fault -> LOG.error("Passed over a run. {}", fault));
+    // Every tick meets the same faults.
+    effects.faults().stream()
+        .filter(reportedFaults::add)
+        .forEach(fault -> LOG.error("Passed over a run. {}", fault));
     KeyValueStore<String, byte[]> store = store();
     effects
         .changes()
@@ -91,7 +102,9 @@ final class JournalProcessor extends ContextualProcessor<String, byte[], String,
     effects
         .statuses()
         .forEach((run, status) -> send(Topics.STATUS, run, status.map(Formats.STATUS::encode)));
-    if (!(request.command() instanceof Command.Tick)) {
+    if (request.command() instanceof Command.Tick) {
+      nextTick = Instant.MIN;
+    } else {
       send(Topics.REPLIES, request.id(), Optional.of(Formats.REPLY.encode(effects.reply())));
     }
   }
@@ -104,8 +117,10 @@ final class JournalProcessor extends ContextualProcessor<String, byte[], String,
               ErrorCode.REQUEST_INVALID,
               "The request is over an hour old. Check the clocks, and send it again."));
     }
+    // A tick is behind only those renewals that were sent before it, so it speaks for that time.
+    Instant time = command instanceof Command.Tick && sent.isBefore(now()) ? sent : now();
     try {
-      return journal.apply(new StoredState(store()), command, now(), random);
+      return journal.apply(new StoredState(store()), command, time, random);
     } catch (KafkaException e) {
       throw e;
     } catch (SealiftException e) {

@@ -12,6 +12,7 @@ import io.sealift.core.run.RunStatus;
 import io.sealift.core.work.Command;
 import io.sealift.core.work.Reply;
 import io.sealift.core.work.Stage;
+import io.sealift.core.work.TaskRef;
 import io.sealift.proto.AvroCodec;
 import io.sealift.proto.Formats;
 import io.sealift.proto.Request;
@@ -30,6 +31,7 @@ import org.apache.kafka.common.serialization.StringSerializer;
 import org.apache.kafka.streams.StreamsConfig;
 import org.apache.kafka.streams.TestInputTopic;
 import org.apache.kafka.streams.TopologyTestDriver;
+import org.apache.kafka.streams.state.KeyValueStore;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -115,6 +117,42 @@ class JournalTopologyTest {
         .singleElement()
         .isInstanceOf(Reply.Refused.class);
     assertThat(read(Topics.offers(Stage.INSPECT), Formats.OFFER)).isEmpty();
+  }
+
+  @Test
+  void anUnreadableRecordHoldsUpNoOtherRun() {
+    for (String key : List.of("task/0/0", "expiry/0/0")) {
+      driver
+          .<String, byte[]>getKeyValueStore(Topics.JOURNAL_STORE)
+          .put(key, "not Avro".getBytes(UTF_8));
+    }
+
+    commands.pipeInput("b", submit, NOW);
+    driver.advanceWallClockTime(Duration.ofSeconds(10));
+
+    assertThat(read(Topics.offers(Stage.INSPECT), Formats.OFFER)).hasSize(2);
+  }
+
+  @Test
+  void ticksThatWaitedInABacklogEndNoLease() {
+    commands.pipeInput("b", submit, NOW);
+    TaskRef task = read(Topics.offers(Stage.INSPECT), Formats.OFFER).get(0).task();
+    commands.pipeInput("b", encode(new Command.Claim(task, "token")), NOW);
+    commands.pipeInput("b", encode(new Command.Tick()), NOW);
+    // The journal's own tick gives a fresh term after a gap, so the lease is put back as it was.
+    KeyValueStore<String, byte[]> store = driver.getKeyValueStore(Topics.JOURNAL_STORE);
+    byte[] claimed = store.get("task/" + task.name());
+    driver.advanceWallClockTime(Duration.ofMinutes(2));
+    store.put("task/" + task.name(), claimed);
+
+    commands.pipeInput("b", encode(new Command.Tick()), NOW.plusSeconds(1));
+    commands.pipeInput("b", encode(new Command.Renew(task.next(), "token")), NOW.plusSeconds(2));
+
+    assertThat(read(Topics.REPLIES, Formats.REPLY)).last().isInstanceOf(Reply.Accepted.class);
+  }
+
+  private static byte[] encode(Command command) {
+    return Formats.REQUEST.encode(new Request("id", command));
   }
 
   @Test
