@@ -27,6 +27,7 @@ final class Claim implements Lease {
   private final Cancellation cancellation = new Cancellation();
   private volatile TaskRef task;
   private boolean room;
+  private boolean rejected;
 
   Claim(JournalClient journal, TaskRef task) {
     this.journal = journal;
@@ -77,8 +78,14 @@ final class Claim implements Lease {
       room = accepted.room();
       return true;
     }
+    rejected = true;
     cancellation.cancel();
     return false;
+  }
+
+  /** Whether the journal turned a report down, so that the work counted for nothing. */
+  boolean wasRejected() {
+    return rejected;
   }
 
   @Override

@@ -34,11 +34,13 @@ import org.slf4j.LoggerFactory;
  */
 public final class Worker implements Running {
   private static final Logger LOG = LoggerFactory.getLogger(Worker.class);
-  private static final Duration HEARTBEAT = Duration.ofSeconds(2);
+  private static final Duration SLOWEST_HEARTBEAT = Duration.ofSeconds(2);
+  private static final int HEARTBEATS_PER_LEASE = 3;
   private static final Duration LAST_REPORT = Duration.ofSeconds(3);
 
   private final String name;
   private final StageHandler handler;
+  private final long heartbeatMillis;
   private final JournalClient journal;
   private final Backlog backlog = new Backlog();
   private final Set<Claim> claims = ConcurrentHashMap.newKeySet();
@@ -47,7 +49,14 @@ public final class Worker implements Running {
   private final ScheduledExecutorService heartbeats;
 
   public Worker(
-      Stage stage, StageHandler handler, int threads, Kafka kafka, JournalClient journal) {
+      Stage stage,
+      StageHandler handler,
+      int threads,
+      Duration lease,
+      Kafka kafka,
+      JournalClient journal) {
+    heartbeatMillis =
+        Math.min(SLOWEST_HEARTBEAT.toMillis(), lease.toMillis() / HEARTBEATS_PER_LEASE);
     this.handler = handler;
     this.journal = journal;
     name = stage.name().toLowerCase(Locale.ROOT);
@@ -92,7 +101,7 @@ public final class Worker implements Running {
     claims.add(claim);
     ScheduledFuture<?> heartbeat =
         heartbeats.scheduleWithFixedDelay(
-            claim::renew, HEARTBEAT.toMillis(), HEARTBEAT.toMillis(), TimeUnit.MILLISECONDS);
+            claim::renew, heartbeatMillis, heartbeatMillis, TimeUnit.MILLISECONDS);
     try {
       LOG.info("Began {} task {}", name, offer.task().name());
       handler.perform(offer.work(), claim);
@@ -108,6 +117,9 @@ public final class Worker implements Running {
     } finally {
       heartbeat.cancel(false);
       claims.remove(claim);
+    }
+    if (claim.wasRejected()) {
+      LOG.warn("Lost {} task {}: the journal had taken it back", name, offer.task().name());
     }
   }
 

@@ -11,9 +11,13 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** One process's place in the pipeline. Closing it stops all that it was given, last first. */
 public final class Node implements Running {
+  private static final Logger LOG = LoggerFactory.getLogger(Node.class);
+
   private final Settings settings;
   private final Kafka kafka;
   private final JournalClient journal;
@@ -47,13 +51,16 @@ public final class Node implements Running {
 
   /** Starts taking a stage's work. */
   public synchronized void work(Stage stage, StageHandler handler) {
-    workers.add(keep(new Worker(stage, handler, settings.threads(stage), kafka, journal)));
+    workers.add(
+        keep(
+            new Worker(stage, handler, settings.threads(stage), settings.lease(), kafka, journal)));
   }
 
   @Override
   public synchronized void close() {
     Instant deadline = Instant.now().plus(settings.drain());
     workers.forEach(Worker::stopClaiming);
+    LOG.info("Taking no more work");
     workers.forEach(worker -> worker.awaitIdle(deadline));
     workers.clear();
     while (!parts.isEmpty()) {
