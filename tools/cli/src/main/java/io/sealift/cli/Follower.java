@@ -56,6 +56,7 @@ public final class Follower {
     RunDocument run = first;
     Instant troubledSince = Instant.now();
     boolean cancelled = false;
+    boolean heard = false;
     try (ProgressView progress = new ProgressView(context.screen())) {
       while (run.busy() && Instant.now().isBefore(troubledSince.plus(patience(run, cancelled)))) {
         progress.show(run);
@@ -67,8 +68,12 @@ public final class Follower {
         try {
           if (interrupted) {
             cancelled = true;
+            troubledSince = Instant.now();
             context.screen().notice("Cancelling.");
+          }
+          if (cancelled && !heard) {
             operations.cancel(first.run());
+            heard = true;
           }
           run = operations.show(first.run());
           if (!run.stalled()

@@ -57,15 +57,6 @@ public final class Demo {
       FROM numbers(%d) WHERE %s\
       """;
 
-  private static final String MANIFEST =
-      """
-      name: orders
-      source: {connection: source, table: default.orders}
-      target: {connection: target, table: dbo.orders}
-      limits: {max_rows: %d}
-      %s
-      """;
-
   private static final String SAMPLE =
       "SELECT TOP 3 * FROM dbo.orders WHERE placed_at >= '2025-01-15T00:00:00' ORDER BY id";
   private static final String TOTALS =
@@ -150,7 +141,18 @@ public final class Demo {
 
   private ExitStatus deliver(Pipeline pipeline, String mode, Trigger trigger)
       throws IOException, SQLException {
-    String text = String.format(Locale.ROOT, MANIFEST, rows / CHUNKS, mode);
+    String text =
+        String.format(
+            Locale.ROOT,
+            """
+            name: orders
+            source: {connection: source, table: default.orders}
+            target: {connection: target, table: dbo.orders}
+            limits: {max_rows: %d}
+            %s
+            """,
+            rows / CHUNKS,
+            mode);
     screen.line("\n" + text.indent(4));
     Files.writeString(playground.directory().resolve("orders.yaml"), text);
     RunDocument status =
