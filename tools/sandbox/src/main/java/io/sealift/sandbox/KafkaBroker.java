@@ -39,14 +39,20 @@ public final class KafkaBroker implements AutoCloseable {
 
   /** Starts a durable broker on whatever {@code directory} holds. */
   public static KafkaBroker start(Path directory) {
-    return start(directory, Durability.FLUSH_EVERY_MESSAGE);
+    return start(directory, Durability.FLUSH_EVERY_MESSAGE, Loopback::freePort);
+  }
+
+  /** As {@link #start(Path)}, on a port where clients in other processes can find it again. */
+  public static KafkaBroker start(Path directory, int port) {
+    return start(directory, Durability.FLUSH_EVERY_MESSAGE, () -> port);
   }
 
   /** For tests: an empty broker under {@code directory} that never flushes and leaves no files. */
   public static KafkaBroker startThrowAway(Path directory) {
     try {
       ThrowAwayDirectory home = new ThrowAwayDirectory(directory, "kafka-");
-      KafkaBroker broker = start(home.path(), Durability.LEAVE_TO_OPERATING_SYSTEM);
+      KafkaBroker broker =
+          start(home.path(), Durability.LEAVE_TO_OPERATING_SYSTEM, Loopback::freePort);
       return new KafkaBroker(
           broker.server,
           broker.bootstrapServers,
@@ -59,7 +65,8 @@ public final class KafkaBroker implements AutoCloseable {
     }
   }
 
-  private static KafkaBroker start(Path directory, Durability durability) {
+  private static KafkaBroker start(
+      Path directory, Durability durability, Loopback.Launch<Integer> port) {
     try {
       Path home = Files.createDirectories(directory).toRealPath();
       if (home.toString().contains(",")) {
@@ -72,7 +79,7 @@ public final class KafkaBroker implements AutoCloseable {
         if (!Files.isDirectory(data)) {
           format(home, data);
         }
-        return Loopback.retryIfPortTaken(() -> launch(data, durability, lock));
+        return Loopback.retryIfPortTaken(() -> launch(data, port.run(), durability, lock));
       } catch (IOException | RuntimeException failure) {
         lock.close();
         throw failure;
@@ -128,9 +135,8 @@ public final class KafkaBroker implements AutoCloseable {
     }
   }
 
-  private static KafkaBroker launch(Path data, Durability durability, DirectoryLock lock)
+  private static KafkaBroker launch(Path data, int port, Durability durability, DirectoryLock lock)
       throws IOException {
-    int port = Loopback.freePort();
     int controllerPort = Loopback.freePort();
     while (controllerPort == port) {
       controllerPort = Loopback.freePort();

@@ -12,7 +12,9 @@ import java.util.Optional;
 import java.util.Properties;
 import org.postgresql.Driver;
 
-/** A throw-away PostgreSQL server: nothing in it survives {@link #close} or a crash. */
+/**
+ * A throw-away PostgreSQL server: nothing in it survives {@link #close} or a crash of the machine.
+ */
 public final class PostgresServer implements AutoCloseable {
   private static final String USERNAME = "sealift";
 
@@ -27,7 +29,6 @@ public final class PostgresServer implements AutoCloseable {
       dynamic_shared_memory_type = mmap
       work_mem = 32MB
       fsync = off
-      synchronous_commit = off
       full_page_writes = off
       wal_level = minimal
       max_wal_senders = 0
@@ -38,17 +39,21 @@ public final class PostgresServer implements AutoCloseable {
 
   private final PostgresPrograms programs;
   private final ThrowAwayDirectory home;
-  private final GuardedProcess process;
+  private final int port;
   private final String jdbcUrl;
   private final String version;
+  private GuardedProcess process;
 
-  private PostgresServer(
-      PostgresPrograms programs, ThrowAwayDirectory home, GuardedProcess process, String jdbcUrl) {
+  private PostgresServer(PostgresPrograms programs, ThrowAwayDirectory home, String password)
+      throws IOException {
     this.programs = programs;
     this.home = home;
-    this.process = process;
-    this.jdbcUrl = jdbcUrl;
-    this.version = process.awaitAnswer(() -> askVersion(jdbcUrl));
+    port = Loopback.freePort();
+    jdbcUrl =
+        "jdbc:postgresql://%s:%s/postgres?user=%s&password=%s&sslmode=disable"
+            .formatted(Loopback.HOST, port, USERNAME, password);
+    process = launch(programs, home.path(), port);
+    version = process.awaitAnswer(() -> askVersion(jdbcUrl));
   }
 
   /** Starts an empty server, with its files in a new directory under {@code directory}. */
@@ -70,7 +75,7 @@ public final class PostgresServer implements AutoCloseable {
       try {
         String password = Passwords.random();
         initialize(programs, home.path(), password);
-        return Loopback.retryIfPortTaken(() -> launch(programs, home, password));
+        return Loopback.retryIfPortTaken(() -> new PostgresServer(programs, home, password));
       } catch (IOException | RuntimeException failure) {
         home.close();
         throw failure;
@@ -91,8 +96,19 @@ public final class PostgresServer implements AutoCloseable {
     return version;
   }
 
+  /** Stops with no checkpoint, as in a crash, and returns once the server has recovered. */
+  public synchronized void restart() {
+    process.close();
+    try {
+      process = launch(programs, home.path(), port);
+    } catch (IOException failure) {
+      throw new SandboxException("Cannot restart PostgreSQL: " + failure, failure);
+    }
+    process.awaitAnswer(() -> askVersion(jdbcUrl));
+  }
+
   @Override
-  public void close() {
+  public synchronized void close() {
     process.close();
     programs.close();
     home.close();
@@ -115,16 +131,12 @@ public final class PostgresServer implements AutoCloseable {
     Files.writeString(home.resolve("data/postgresql.conf"), SETTINGS, StandardOpenOption.APPEND);
   }
 
-  private static PostgresServer launch(
-      PostgresPrograms programs, ThrowAwayDirectory home, String password) throws IOException {
-    int port = Loopback.freePort();
-    String url =
-        "jdbc:postgresql://%s:%s/postgres?user=%s&password=%s&sslmode=disable"
-            .formatted(Loopback.HOST, port, USERNAME, password);
-    List<String> arguments =
-        List.of("-D", programs.pathOf(home.path(), "data"), "-p", Integer.toString(port));
-    return new PostgresServer(
-        programs, home, programs.start(home.path(), "postgres", arguments), url);
+  private static GuardedProcess launch(PostgresPrograms programs, Path home, int port)
+      throws IOException {
+    return programs.start(
+        home,
+        "postgres",
+        List.of("-D", programs.pathOf(home, "data"), "-p", Integer.toString(port)));
   }
 
   private static Optional<String> askVersion(String url) {

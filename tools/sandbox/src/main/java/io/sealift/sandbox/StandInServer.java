@@ -41,6 +41,11 @@ public final class StandInServer implements AutoCloseable {
     return "a stand-in for SQL Server: a TDS front on PostgreSQL " + postgres.version();
   }
 
+  /** Crashes the database under every connection, and returns once it has recovered. */
+  public void restart() {
+    postgres.restart();
+  }
+
   @Override
   public void close() {
     try (postgres) {

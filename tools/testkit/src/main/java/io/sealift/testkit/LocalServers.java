@@ -5,6 +5,7 @@ import io.sealift.sandbox.Endpoint;
 import io.sealift.sandbox.KafkaBroker;
 import io.sealift.sandbox.StandInServer;
 import java.nio.file.Path;
+import java.util.Optional;
 
 /** The sandbox's servers, with their files in the temporary directory. */
 final class LocalServers {
@@ -14,7 +15,8 @@ final class LocalServers {
 
   static Running<Endpoint> sqlServer() {
     StandInServer server = StandInServer.start(TEMPORARY);
-    return new Running<>(server.endpoint(), server.description(), server::close);
+    return new Running<>(
+        server.endpoint(), server.description(), server::close, Optional.of(server::restart));
   }
 
   static Running<Endpoint> clickHouse() {

@@ -16,7 +16,11 @@ final class SharedServer<T> {
     this.start = start;
   }
 
-  synchronized T address() {
+  T address() {
+    return running().address();
+  }
+
+  synchronized Running<T> running() {
     if (running == null && failure == null) {
       try {
         running = start.get();
@@ -29,6 +33,6 @@ final class SharedServer<T> {
     if (running == null) {
       throw new IllegalStateException("The tests have no " + role + ".", failure);
     }
-    return running.address();
+    return running;
   }
 }

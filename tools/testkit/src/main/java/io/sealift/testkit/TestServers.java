@@ -3,6 +3,7 @@ package io.sealift.testkit;
 import io.sealift.sandbox.DebianPackages;
 import io.sealift.sandbox.Endpoint;
 import java.nio.file.Path;
+import java.util.Optional;
 
 /**
  * The servers that all tests in a JVM share. Each is the first of: the one that the environment
@@ -24,6 +25,11 @@ public final class TestServers {
 
   public static Endpoint sqlServer() {
     return SQL_SERVER.address();
+  }
+
+  /** What crashes {@link #sqlServer} and waits for its recovery. Only the stand-in allows it. */
+  public static Optional<Runnable> sqlServerRestart() {
+    return SQL_SERVER.running().restart();
   }
 
   public static Endpoint clickHouse() {
