@@ -40,6 +40,14 @@ record Api(String url, Path manifests) {
     return Program.parse(response.body()).get("run").asText();
   }
 
+  /** Cancels, retries or reconciles a run, and returns the answer. */
+  JsonNode post(String run, String action) {
+    return Program.parse(
+        send(HttpRequest.newBuilder(URI.create(url + "/api/v1/runs/" + run + "/" + action))
+                .POST(HttpRequest.BodyPublishers.noBody()))
+            .body());
+  }
+
   JsonNode show(String run) {
     return Program.parse(
         send(HttpRequest.newBuilder(URI.create(url + "/api/v1/runs/" + run))).body());

@@ -90,6 +90,20 @@ final class Program implements AutoCloseable {
         .awaitExit(0);
   }
 
+  /** SIGSTOP, and a wait until it has taken effect. */
+  void freeze() {
+    signal("STOP");
+    Path status = Path.of("/proc", Long.toString(process.pid()), "status");
+    await()
+        .atMost(PATIENCE)
+        .pollInterval(Duration.ofMillis(10))
+        .until(() -> read(status).contains("(stopped)"));
+  }
+
+  void thaw() {
+    signal("CONT");
+  }
+
   List<ProcessHandle> descendants() {
     return process.descendants().toList();
   }
@@ -98,9 +112,14 @@ final class Program implements AutoCloseable {
     return process.isAlive();
   }
 
+  /** SIGTERM. */
+  void terminate() {
+    process.destroy();
+  }
+
   /** SIGTERM, and a wait for the end. */
   void stop() {
-    process.destroy();
+    terminate();
     await().atMost(PATIENCE).until(() -> !process.isAlive());
   }
 

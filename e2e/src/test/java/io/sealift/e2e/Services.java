@@ -58,6 +58,12 @@ final class Services implements AutoCloseable {
 
   /** Starts replicas, named like {@code importer} or {@code importer-2}, and waits for them. */
   void start(String... replicas) {
+    launch(replicas);
+    Stream.of(replicas).forEach(replica -> get(replica).awaitOutput("Ready"));
+  }
+
+  /** Starts replicas without waiting for them. */
+  void launch(String... replicas) {
     for (String replica : replicas) {
       String service = replica.replaceAll("-\\d$", "");
       Map<String, String> environment = new HashMap<>(shared);
@@ -88,7 +94,6 @@ final class Services implements AutoCloseable {
       running.put(replica, program);
       all.add(program);
     }
-    Stream.of(replicas).forEach(replica -> get(replica).awaitOutput("Ready"));
   }
 
   Program get(String replica) {

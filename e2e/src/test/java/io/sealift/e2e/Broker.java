@@ -1,0 +1,170 @@
+package io.sealift.e2e;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.sealift.core.work.Stage;
+import io.sealift.proto.Topics;
+import io.sealift.sandbox.KafkaBroker;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Random;
+import java.util.concurrent.ExecutionException;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.MemberDescription;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.apache.kafka.common.serialization.StringSerializer;
+import org.apache.kafka.common.utils.Utils;
+
+/**
+ * The real broker in a process of its own, which keeps its port and its topics when it is killed.
+ */
+final class Broker implements AutoCloseable {
+  private final Path directory;
+  private final int port;
+  private Program program;
+
+  Broker(Path directory) throws IOException {
+    this.directory = directory;
+    try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+      port = free.getLocalPort();
+    }
+    launch();
+  }
+
+  public static void main(String[] arguments) {
+    java.util.logging.Logger.getLogger("").setLevel(java.util.logging.Level.WARNING);
+    KafkaBroker.start(Path.of(arguments[0]), Integer.parseInt(arguments[1]));
+    System.out.println("Ready");
+  }
+
+  private void launch() {
+    program =
+        new Program(
+            "broker",
+            List.of(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-Xmx384m",
+                "-XX:+UseSerialGC",
+                "-XX:TieredStopAtLevel=1",
+                "-Djava.util.logging.manager=org.jboss.logmanager.LogManager",
+                "-cp",
+                System.getProperty("java.class.path"),
+                Broker.class.getName(),
+                directory.toString(),
+                Integer.toString(port)),
+            Map.of());
+  }
+
+  String address() {
+    return "127.0.0.1:" + port;
+  }
+
+  void awaitReady() {
+    program.awaitOutput("Ready");
+  }
+
+  /** SIGKILL, and a new start that is not waited for. */
+  void crash() {
+    program.close();
+    launch();
+  }
+
+  /**
+   * The client id of the journal replica that has the partition of the connection {@code target}.
+   */
+  Optional<String> activeJournal() throws ExecutionException, InterruptedException {
+    TopicPartition partition =
+        new TopicPartition(
+            Topics.COMMANDS,
+            Utils.toPositive(Utils.murmur2("target".getBytes(UTF_8))) % Deployment.PARTITIONS);
+    try (Admin admin = Admin.create(clientSettings())) {
+      return admin
+          .describeConsumerGroups(List.of(Topics.JOURNAL_APPLICATION))
+          .all()
+          .get()
+          .get(Topics.JOURNAL_APPLICATION)
+          .members()
+          .stream()
+          .filter(member -> member.assignment().topicPartitions().contains(partition))
+          .map(MemberDescription::clientId)
+          .findFirst();
+    }
+  }
+
+  /**
+   * Writes messages that no Sealift could have written to every partition of each of its topics.
+   */
+  void litter(Random random) {
+    List<String> topics =
+        Stream.concat(
+                Stream.of(Topics.COMMANDS, Topics.REPLIES, Topics.STATUS, Topics.JOURNAL),
+                Stream.of(Stage.values()).map(Topics::offers))
+            .toList();
+    Map<String, String> contents = KafkaContents.read(address());
+    try (KafkaProducer<String, byte[]> producer =
+        new KafkaProducer<>(clientSettings(), new StringSerializer(), new ByteArraySerializer())) {
+      topics.stream()
+          .flatMap(topic -> producer.partitionsFor(topic).stream())
+          .flatMap(
+              partition ->
+                  garbage(contents.getOrDefault(partition.topic(), ""), random).stream()
+                      .map(
+                          value ->
+                              new ProducerRecord<>(
+                                  partition.topic(),
+                                  partition.partition(),
+                                  garbageKey(random),
+                                  value)))
+          .map(producer::send)
+          .toList()
+          .forEach(sent -> assertThat(sent).succeedsWithin(Program.PATIENCE));
+    }
+  }
+
+  /** The journal scans its records by these prefixes. */
+  private static String garbageKey(Random random) {
+    return List.of("", "task/", "expiry/").get(random.nextInt(3))
+        + "0garbage"
+        + random.nextInt(100);
+  }
+
+  private static List<byte[]> garbage(String topicContents, Random random) {
+    // Avro's marker and the fingerprint of the topic's schema get a message past the first check.
+    int start = topicContents.indexOf("\u00c3\u0001");
+    String header = start < 0 ? "" : topicContents.substring(start, start + 10);
+    byte[] noise = new byte[100];
+    random.nextBytes(noise);
+    List<byte[]> values = new ArrayList<>(Arrays.asList(null, noise));
+    Stream.of(
+            "",
+            "{\"transfer\": 1}",
+            "\u00c3\u0001 a newer schema",
+            header,
+            header + "\u00fe\u00ff\u00ff\u00ff\u0007",
+            header + new String(noise, StandardCharsets.ISO_8859_1))
+        .forEach(text -> values.add(text.getBytes(StandardCharsets.ISO_8859_1)));
+    return values;
+  }
+
+  private Map<String, Object> clientSettings() {
+    return Map.of("bootstrap.servers", address(), "enable.metrics.push", false);
+  }
+
+  @Override
+  public void close() {
+    program.close();
+  }
+}

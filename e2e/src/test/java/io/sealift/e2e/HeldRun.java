@@ -1,0 +1,196 @@
+package io.sealift.e2e;
+
+import static io.sealift.e2e.Waits.waitFor;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** A run in a {@link Deployment} that stops at a moment until it is released. */
+final class HeldRun implements AutoCloseable {
+  final Moment moment;
+  final Transfer transfer = new Transfer();
+  final String id;
+  private final Deployment deployment;
+  private final Trap trap;
+  private Path draft;
+  private Program frozen;
+  private boolean retried;
+
+  HeldRun(Deployment deployment, Moment moment) {
+    this.deployment = deployment;
+    this.moment = moment;
+    deployment.api().define(transfer.name, transfer.manifest(moment));
+    trap = moment == Moment.SEALING ? null : transfer.trap(deployment.network, moment);
+    id = moment == Moment.SEALING ? startWithBlockedDraft() : start();
+  }
+
+  private String start() {
+    return deployment.api().start(transfer.name, "{\"key\": \"only\"}");
+  }
+
+  /** Puts a named pipe in the place of the first draft. Opening it blocks. */
+  private String startWithBlockedDraft() {
+    sealers().forEach(Program::freeze);
+    try {
+      String run = start();
+      draft =
+          waitFor("a draft")
+              .until(
+                  () ->
+                      deployment.payloads(run).stream()
+                          .filter(file -> file.endsWith("0.arrow"))
+                          .findFirst(),
+                  Optional::isPresent)
+              .orElseThrow();
+      Path pipe = deployment.directory.resolve("pipe");
+      new Program("mkfifo", List.of("mkfifo", pipe.toString()), Map.of()).awaitExit(0);
+      Files.createLink(deployment.directory.resolve(run), draft);
+      Files.move(pipe, draft, StandardCopyOption.ATOMIC_MOVE);
+      return run;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    } finally {
+      sealers().forEach(Program::thaw);
+    }
+  }
+
+  private Stream<Program> sealers() {
+    return Deployment.replicas("sealer").stream()
+        .map(deployment.services::get)
+        .filter(Program::isAlive);
+  }
+
+  void awaitMoment() {
+    deployment
+        .api()
+        .awaitThat(id, status -> trap == null ? findWorker().isPresent() : trap.hasSprung());
+  }
+
+  /** The replica that has the run's work in hand. */
+  String worker() {
+    return findWorker().orElseThrow();
+  }
+
+  private Optional<String> findWorker() {
+    Pattern began = Pattern.compile("Began " + task() + "/(\\d+)");
+    return Deployment.replicas(moment.service()).stream()
+        .flatMap(
+            replica ->
+                began
+                    .matcher(deployment.services.get(replica).out())
+                    .results()
+                    .map(task -> Map.entry(Integer.valueOf(task.group(1)), replica)))
+        .max(Map.Entry.comparingByKey())
+        .map(Map.Entry::getValue);
+  }
+
+  /** How the logs name the work that is held. */
+  private String task() {
+    return moment.stage.name().toLowerCase(Locale.ROOT) + " task " + id;
+  }
+
+  JsonNode status() {
+    return deployment.api().show(id);
+  }
+
+  /** SIGSTOP of the worker. What it had sent arrives, so only the worker holds the run up now. */
+  void freezeWorker() {
+    frozen = deployment.services.get(worker());
+    frozen.freeze();
+    // A worker whose lease has lapsed already has hung up, and then only the trap keeps its
+    // session.
+    if (!frozen.out().contains("Failed " + task())) {
+      trap.release();
+    }
+  }
+
+  void thawWorker() {
+    if (frozen != null && frozen.isAlive()) {
+      frozen.thaw();
+    }
+    frozen = null;
+  }
+
+  /** Drops what is held, and with it the worker's connection. */
+  void cut() {
+    if (trap != null) {
+      trap.cut();
+    }
+  }
+
+  void release() {
+    if (trap != null) {
+      trap.release();
+    } else if (draft != null) {
+      putDraftBack();
+    }
+  }
+
+  private void putDraftBack() {
+    try {
+      if (Files.exists(draft)) {
+        Files.move(deployment.directory.resolve(id), draft, StandardCopyOption.ATOMIC_MOVE);
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    draft = null;
+    // A stop makes the kernel start a blocked open() again, from the path.
+    sealers()
+        .forEach(
+            sealer -> {
+              sealer.freeze();
+              sealer.thaw();
+            });
+  }
+
+  /** Exactly one receipt, exactly the new rows, evidence, and no table or file left. */
+  void assertDelivered() {
+    String run = id;
+    JsonNode status = deployment.awaitEnd(run);
+    // A step gets three workers. Faults, and leases that lapse on a busy machine, can use them up.
+    if (status.at("/error/code").asText().equals("WORKER_LOST")) {
+      transfer.assertUnchanged();
+      deployment.assertNothingLeftOf(run);
+      retried = true;
+      run = start();
+      status = deployment.awaitEnd(run);
+    }
+    assertThat(status.get("state").asText())
+        .as("the run held at %s: %s", moment, status)
+        .isEqualTo("succeeded");
+    assertThat(status.get("rows").asInt()).isEqualTo(Transfer.ROWS);
+    transfer.assertPublishedOnceBy(run);
+    assertThat(
+            deployment
+                .services
+                .store()
+                .resolve(deployment.installation + "/evidence/" + run + ".json"))
+        .content()
+        .contains(status.get("digest").asText());
+    deployment.assertNothingLeftOf(run);
+  }
+
+  /** Whether the run failed cleanly for want of workers, and its key was started again. */
+  boolean wasRetried() {
+    return retried;
+  }
+
+  @Override
+  public void close() {
+    thawWorker();
+    release();
+    transfer.close();
+  }
+}
