@@ -2,6 +2,7 @@ package io.sealift.sandbox.standin.catalog;
 
 import io.sealift.sandbox.standin.postgres.Backend;
 import io.sealift.sandbox.standin.postgres.Storage;
+import io.sealift.sandbox.standin.tsql.Batch;
 import io.sealift.sandbox.standin.tsql.ObjectName;
 import io.sealift.sandbox.standin.types.Collation;
 import io.sealift.sandbox.standin.types.Kind;
@@ -78,6 +79,7 @@ public final class Catalog {
   }
 
   public Optional<Table> describe(int id) {
+    record Found(int schemaId, String name, String query, boolean guarded) {}
     List<Column> columns =
         backend.query(
             "SELECT c.*, d.definition FROM columns c LEFT JOIN objects d ON d.parent_object_id ="
@@ -103,17 +105,48 @@ public final class Catalog {
                 + " p.is_disabled = 0) FROM objects o WHERE type IN ('U', 'V') AND object_id = "
                 + id,
             row ->
+                new Found(
+                    row.getInt(1), text(row, "name"), text(row, "definition"), row.getBoolean(4)))
+        .stream()
+        .findFirst()
+        .map(
+            found ->
                 new Table(
                     id,
-                    row.getInt(1),
-                    ownName(text(row, "name")),
+                    found.schemaId(),
+                    ownName(found.name()),
                     Table.storedName(id),
                     columns,
-                    text(row, "definition"),
-                    row.getBoolean(4),
-                    triggers))
+                    found.query(),
+                    found.guarded() ? predicates(id) : List.of(),
+                    triggers));
+  }
+
+  private List<Table.Predicate> predicates(int id) {
+    record Guard(boolean blocks, Batch.FunctionCall call) {}
+    return backend
+        .query(
+            "SELECT predicate_type, predicate_definition FROM security_predicates JOIN objects"
+                + " USING (object_id) WHERE is_disabled = 0 AND target_object_id = "
+                + id,
+            row -> new Guard(row.getInt(1) == 1, Batch.call(text(row, "predicate_definition"))))
         .stream()
-        .findFirst();
+        .map(
+            guard ->
+                new Table.Predicate(
+                    guard.blocks(), guard.call().arguments(), function(guard.call().function())))
+        .toList();
+  }
+
+  private Batch.InlineFunction function(ObjectName name) {
+    return backend
+        .query(
+            "SELECT definition FROM objects WHERE type = 'IF' AND object_id = "
+                + objectId(name, LockMode.READ),
+            row -> Batch.function(text(row, "definition")))
+        .stream()
+        .findFirst()
+        .orElseThrow(() -> new SqlError(208, "Invalid object name '" + name + "'."));
   }
 
   /** Whether another table has a foreign key to this one. */
@@ -154,7 +187,7 @@ public final class Catalog {
     if (columns.isEmpty()) {
       throw SqlError.unsupported("the system view " + name);
     }
-    return new Table(-1, 4, name.name(), schema + "." + view, columns, "", false, List.of());
+    return new Table(-1, 4, name.name(), schema + "." + view, columns, "", List.of(), List.of());
   }
 
   /** Without the suffix that a temporary table has in the catalog. */

@@ -1,5 +1,7 @@
 package io.sealift.sandbox.standin.catalog;
 
+import io.sealift.sandbox.standin.tsql.Batch;
+import io.sealift.sandbox.standin.tsql.Expression;
 import io.sealift.sandbox.standin.types.SqlError;
 import java.util.List;
 import java.util.Optional;
@@ -9,7 +11,7 @@ import java.util.Optional;
  *
  * @param stored its name in PostgreSQL
  * @param query the T-SQL of a user's view, which is not stored; else empty
- * @param guarded whether an enabled security policy has a predicate on it
+ * @param predicates those of the enabled security policies
  * @param triggers the enabled ones
  */
 public record Table(
@@ -19,10 +21,14 @@ public record Table(
     String stored,
     List<Column> columns,
     String query,
-    boolean guarded,
+    List<Predicate> predicates,
     List<Trigger> triggers) {
   /** A trigger's events are INSERT, UPDATE and DELETE. */
   public record Trigger(boolean insteadOf, List<String> events, String body) {}
+
+  /** A predicate either hides the rows that fail it, or blocks their insertion. */
+  public record Predicate(
+      boolean blocks, List<Expression> arguments, Batch.InlineFunction function) {}
 
   public static String storedName(int id) {
     return "standin_data.t" + id;

@@ -95,10 +95,15 @@ final class BulkLoad {
   }
 
   private Table open() {
-    return context.write(
-        statement.table(),
-        statement.options().contains("TABLOCK") ? Set.of("TABLOCK") : Set.of(),
-        "INSERT");
+    Table opened =
+        context.write(
+            statement.table(),
+            statement.options().contains("TABLOCK") ? Set.of("TABLOCK") : Set.of(),
+            "INSERT");
+    if (opened.predicates().stream().anyMatch(Table.Predicate::blocks)) {
+      throw SqlError.unsupported("a bulk load under a block predicate");
+    }
+    return opened;
   }
 
   private @Nullable Object replacementOfNull(Column column) {

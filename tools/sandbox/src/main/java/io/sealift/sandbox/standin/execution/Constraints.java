@@ -176,7 +176,9 @@ final class Constraints {
             + columns.stream()
                 .map(column -> Integer.toString(column.id()))
                 .collect(Collectors.joining(",", "{", "}"))
-            + "')");
+            + "',"
+            + index.compression().number()
+            + ")");
   }
 
   private static List<Column> keyColumns(Table table, Definition.Index index) {

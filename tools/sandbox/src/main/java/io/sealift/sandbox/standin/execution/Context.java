@@ -152,9 +152,7 @@ final class Context implements Environment {
               + " database.");
     }
     Table table = catalog.open(name, hints.mode());
-    if (table.guarded()) {
-      throw SqlError.unsupported("using a table that a security policy guards");
-    }
+
     if (hints.held()) {
       backend.retain();
     }

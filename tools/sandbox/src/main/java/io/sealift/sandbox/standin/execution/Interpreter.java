@@ -178,9 +178,11 @@ final class Interpreter {
     }
     context.errorNumber = error.number();
     context.rowCount = 0;
+    // XACT_ABORT is documented not to cover errors of compilation.
+    boolean failsToNest = reach == SqlError.Reach.SCOPE && frame.depth() > 0;
     boolean endsTransaction =
         reach == SqlError.Reach.TRANSACTION
-            || (reach != SqlError.Reach.NOTHING && frame.settings.abortsOnError());
+            || (reach != SqlError.Reach.NOTHING && !failsToNest && frame.settings.abortsOnError());
     // An error of compilation can be caught only from outside the batch that has it.
     Frame catcher = reach == SqlError.Reach.SCOPE ? frame.caller : frame;
     if (catcher != null && catcher.isWithinTry() && error.number() != SqlError.UNSUPPORTED) {

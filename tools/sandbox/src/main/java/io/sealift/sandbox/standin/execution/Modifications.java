@@ -143,7 +143,8 @@ final class Modifications {
     }
     String list = columns.stream().map(Column::stored).collect(Collectors.joining(",", " (", ") "));
     long rows =
-        context.backend.change(
+        insertUnlessBlocked(
+            table,
             "INSERT INTO "
                 + table.stored()
                 + (source == null ? " DEFAULT VALUES" : list + source(source, columns, insert)));
@@ -155,6 +156,26 @@ final class Modifications {
               context.backend.number("SELECT currval('" + table.identitySequence() + "')"));
     }
     return rows;
+  }
+
+  private long insertUnlessBlocked(Table table, String insert) {
+    Optional<String> allowed = passes(table, true);
+    if (allowed.isEmpty()) {
+      return context.backend.change(insert);
+    }
+    context.backend.retain();
+    List<Boolean> rows =
+        context.backend.query(insert + " RETURNING " + allowed.get(), row -> row.getBoolean(1));
+    if (rows.contains(false)) {
+      throw new SqlError(
+          33504, "A block predicate on '" + table.name() + "' conflicts with this operation.");
+    }
+    return rows.size();
+  }
+
+  private Optional<String> passes(Table table, boolean blocks) {
+    Translator translator = new Translator(context);
+    return translator.passes(table, blocks, translator.scopeOf(table));
   }
 
   private String source(Query source, List<Column> columns, Statement.Insert insert) {
@@ -259,14 +280,17 @@ final class Modifications {
 
   private String filter(Table table, @Nullable Expression top, @Nullable Expression where) {
     Translator translator = new Translator(context);
-    String filter =
-        where == null ? "" : " WHERE " + translator.condition(where, translator.scopeOf(table));
+    StringJoiner filter = new StringJoiner(" AND ", " WHERE ", "").setEmptyValue("");
+    passes(table, false).ifPresent(filter::add);
+    if (where != null) {
+      filter.add(translator.condition(where, translator.scopeOf(table)));
+    }
     if (translator.uses().stream()
         .anyMatch(use -> use.tableId() == table.id() && use.columnId() > 0)) {
       context.require(table, "SELECT");
     }
     if (top == null) {
-      return filter;
+      return filter.toString();
     }
     return " WHERE ctid = ANY (ARRAY(SELECT ctid FROM "
         + table.stored()

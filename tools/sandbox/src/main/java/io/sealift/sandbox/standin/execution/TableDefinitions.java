@@ -60,6 +60,13 @@ final class TableDefinitions {
     backend.change(
         "INSERT INTO indexes (object_id, index_id, type, role) VALUES (" + id + ",0,0,'')");
     add(described(id), definition.elements());
+    if (definition.compression() != Definition.Compression.NONE) {
+      backend.change(
+          "UPDATE indexes SET data_compression = "
+              + definition.compression().number()
+              + " WHERE index_id < 2 AND object_id = "
+              + id);
+    }
     if (name.isTemporary()) {
       context.frame.temporaryTables.add(name);
     }

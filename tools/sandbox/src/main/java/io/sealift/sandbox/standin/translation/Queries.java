@@ -280,8 +280,14 @@ final class Queries {
       return derived(plan, named.alias(), table.columns().stream().map(Column::name).toList());
     }
     String alias = "r" + ++aliases;
+    List<Scope.Field> fields = translator.fields(table, named.alias(), alias + ".");
+    String all = table.stored() + " " + alias;
     return new From(
-        table.stored() + " " + alias, translator.fields(table, named.alias(), alias + "."));
+        translator
+            .passes(table, false, new Scope(null, fields))
+            .map(visible -> "(SELECT * FROM " + all + " WHERE " + visible + ") " + alias)
+            .orElse(all),
+        fields);
   }
 
   private From derived(Plan plan, String qualifier, List<String> givenNames) {

@@ -11,9 +11,11 @@ import io.sealift.sandbox.standin.types.SqlError;
 import io.sealift.sandbox.standin.types.SqlType;
 import io.sealift.sandbox.standin.types.Value;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.StringJoiner;
@@ -29,6 +31,9 @@ public final class Translator {
   private final Queries queries;
   private final Set<Use> uses = new LinkedHashSet<>();
   private final Set<String> variablesRead = new HashSet<>();
+
+  /** The parameters of the function that is being expanded. */
+  private Map<String, Typed> parameters = Map.of();
 
   public Translator(Environment environment) {
     this(environment, false);
@@ -62,6 +67,10 @@ public final class Translator {
     } else if (expression instanceof Expression.Null) {
       return Typed.NULL;
     } else if (expression instanceof Expression.Variable variable) {
+      Typed argument = parameters.get(variable.name());
+      if (argument != null) {
+        return argument;
+      }
       variablesRead.add(variable.name());
       return Typed.of(
           environment
@@ -125,6 +134,29 @@ public final class Translator {
     throw new SqlError(
         4145,
         "An expression of non-boolean type specified in a context where a condition is expected.");
+  }
+
+  /** The condition that a row passes the table's filter predicates, or its block predicates. */
+  public Optional<String> passes(Table table, boolean blocks, Scope row) {
+    return table.predicates().stream()
+        .filter(predicate -> predicate.blocks() == blocks)
+        .map(predicate -> passes(predicate, row))
+        .reduce((one, other) -> one + " AND " + other);
+  }
+
+  private String passes(Table.Predicate predicate, Scope row) {
+    Map<String, Typed> bound = new HashMap<>();
+    for (int index = 0; index < predicate.arguments().size(); index++) {
+      Batch.Parameter parameter = predicate.function().parameters().get(index);
+      bound.put(
+          parameter.name(),
+          Casts.implicit(value(predicate.arguments().get(index), row), parameter.type()));
+    }
+    Map<String, Typed> outer = parameters;
+    parameters = bound;
+    String rows = query(predicate.function().query()).sql();
+    parameters = outer;
+    return "EXISTS (" + rows + ")";
   }
 
   /** A computed column is not stored: it stands for its formula. */

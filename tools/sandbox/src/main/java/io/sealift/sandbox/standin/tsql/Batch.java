@@ -11,6 +11,12 @@ public record Batch(Statement.Block body, Map<String, SqlType> variables) {
   /** A parameter of a dynamic batch. */
   public record Parameter(String name, SqlType type, boolean output) {}
 
+  /** An inline table-valued function. */
+  public record InlineFunction(List<Parameter> parameters, Query query) {}
+
+  /** A call of one, as a security policy makes it. */
+  public record FunctionCall(ObjectName function, List<Expression> arguments) {}
+
   public static Batch parse(String text, Set<String> parameters) {
     return new StatementParser(new Tokens(text, parameters)).batch();
   }
@@ -20,16 +26,39 @@ public record Batch(Statement.Block body, Map<String, SqlType> variables) {
     if (text.isBlank()) {
       return List.of();
     }
+    return whole(text, tokens -> tokens.list(() -> parameter(tokens)));
+  }
+
+  private static Parameter parameter(Tokens tokens) {
+    String name = tokens.declareVariable();
+    tokens.accept("AS");
+    return new Parameter(name, TypeParser.parse(tokens, 1), tokens.acceptAny("OUTPUT", "OUT"));
+  }
+
+  /** Parses what follows the name in CREATE FUNCTION. */
+  public static InlineFunction function(String text) {
+    return whole(
+        text,
+        tokens -> {
+          List<Parameter> parameters = tokens.parenthesizedList(() -> parameter(tokens));
+          tokens.expect("RETURNS");
+          tokens.expect("TABLE");
+          tokens.accept("WITH", "SCHEMABINDING");
+          tokens.accept("AS");
+          tokens.expect("RETURN");
+          Query query = new QueryParser(tokens).statement();
+          tokens.accept(";");
+          return new InlineFunction(parameters, query);
+        });
+  }
+
+  public static FunctionCall call(String text) {
     return whole(
         text,
         tokens ->
-            tokens.list(
-                () -> {
-                  String name = tokens.declareVariable();
-                  tokens.accept("AS");
-                  return new Parameter(
-                      name, TypeParser.parse(tokens, 1), tokens.acceptAny("OUTPUT", "OUT"));
-                }));
+            new FunctionCall(
+                tokens.objectName(),
+                tokens.parenthesizedList(new ExpressionParser(tokens)::scalar)));
   }
 
   public static Expression expression(String text) {

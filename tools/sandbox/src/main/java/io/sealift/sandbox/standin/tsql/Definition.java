@@ -13,7 +13,8 @@ public sealed interface Definition {
 
   record DropSchema(String name, boolean ifExists) implements Definition {}
 
-  record CreateTable(ObjectName table, Elements elements) implements Definition {}
+  record CreateTable(ObjectName table, Elements elements, Compression compression)
+      implements Definition {}
 
   record AddToTable(ObjectName table, Elements elements) implements Definition {}
 
@@ -59,7 +60,7 @@ public sealed interface Definition {
 
   record Identity(long seed, long increment) {}
 
-  /** A predicate of a security policy. */
+  /** A predicate of a security policy. One that blocks does so after an insert. */
   record Guard(boolean blocks, String predicate, ObjectName table) {}
 
   /** What a table can have beside its columns. */
@@ -80,8 +81,31 @@ public sealed interface Definition {
 
   /** Whether it is clustered is null where the statement leaves that open. */
   record Index(
-      String name, Role role, @Nullable Boolean clustered, List<String> columns, String filter)
+      String name,
+      Role role,
+      @Nullable Boolean clustered,
+      List<String> columns,
+      String filter,
+      Compression compression)
       implements Constraint {}
+
+  /** With the numbers that sys.partitions gives them. */
+  enum Compression {
+    NONE(0),
+    ROW(1),
+    PAGE(2),
+    COLUMNSTORE(3),
+    COLUMNSTORE_ARCHIVE(4);
+    private final int number;
+
+    Compression(int number) {
+      this.number = number;
+    }
+
+    public int number() {
+      return number;
+    }
+  }
 
   enum Role {
     PRIMARY_KEY,

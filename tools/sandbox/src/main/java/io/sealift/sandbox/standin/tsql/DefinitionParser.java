@@ -41,10 +41,10 @@ final class DefinitionParser {
 
   private Definition create() {
     if (tokens.accept("TABLE")) {
-      Definition table =
-          new Definition.CreateTable(tokens.objectName(), tokens.parenthesized(tables::elements));
-      tables.storageOptions();
-      return table;
+      return new Definition.CreateTable(
+          tokens.objectName(),
+          tokens.parenthesized(tables::elements),
+          tables.storageOptions(Definition.Compression.NONE));
     }
     if (tokens.atAny("UNIQUE", "CLUSTERED", "NONCLUSTERED", "COLUMNSTORE", "INDEX")) {
       return tables.createIndex();
@@ -118,8 +118,8 @@ final class DefinitionParser {
                       });
               tokens.expect("ON");
               ObjectName table = tokens.objectName();
-              if (blocks && tokens.acceptAny("AFTER", "BEFORE")) {
-                tokens.expectAny("INSERT", "UPDATE", "DELETE");
+              if (blocks && !tokens.accept("AFTER", "INSERT")) {
+                throw SqlError.unsupported("block predicates other than AFTER INSERT");
               }
               return new Definition.Guard(blocks, predicate, table);
             });

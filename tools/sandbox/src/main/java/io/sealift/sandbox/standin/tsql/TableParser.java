@@ -1,5 +1,6 @@
 package io.sealift.sandbox.standin.tsql;
 
+import io.sealift.sandbox.standin.tsql.Definition.Compression;
 import io.sealift.sandbox.standin.types.Collation;
 import io.sealift.sandbox.standin.types.SqlError;
 import io.sealift.sandbox.standin.types.SqlType;
@@ -143,11 +144,18 @@ final class TableParser {
       tokens.parenthesizedList(tokens::name);
     }
     String filter = tokens.accept("WHERE") ? tokens.textOf(expressions::expression) : "";
-    storageOptions();
-    return new Definition.Index(name, role, clustered, columns, filter);
+    return new Definition.Index(
+        name,
+        role,
+        clustered,
+        columns,
+        filter,
+        storageOptions(
+            role == Definition.Role.COLUMNSTORE ? Compression.COLUMNSTORE : Compression.NONE));
   }
 
-  void storageOptions() {
+  Compression storageOptions(Compression usual) {
+    Compression compression = usual;
     if (tokens.accept("WITH", "(")) {
       do {
         String option = tokens.next().keyword();
@@ -155,13 +163,20 @@ final class TableParser {
           throw SqlError.unsupported("the option " + option);
         }
         tokens.expect("=");
-        tokens.next();
+        if (option.equals("DATA_COMPRESSION")) {
+          compression =
+              Compression.valueOf(
+                  tokens.expectAny("NONE", "ROW", "PAGE", "COLUMNSTORE", "COLUMNSTORE_ARCHIVE"));
+        } else {
+          tokens.next();
+        }
       } while (tokens.accept(","));
       tokens.expect(")");
     }
     if (tokens.accept("ON") && !tokens.name().equalsIgnoreCase("PRIMARY")) {
       throw SqlError.unsupported("filegroups and partitions");
     }
+    return compression;
   }
 
   private Definition.ForeignKey foreignKey(String name, String column) {

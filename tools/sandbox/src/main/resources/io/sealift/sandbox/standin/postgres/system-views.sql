@@ -144,8 +144,9 @@ CREATE VIEW standin_sys.dm_db_partition_stats AS SELECT
   FROM shown_indexes JOIN objects o USING (object_id) WHERE o.type = 'U';
 
 CREATE VIEW standin_sys.partitions AS SELECT
-  partition_id, object_id, index_id, partition_number, partition_id AS hobt_id, row_count AS rows
-  FROM standin_sys.dm_db_partition_stats;
+  partition_id, object_id, index_id, partition_number, partition_id AS hobt_id, row_count AS rows,
+  data_compression
+  FROM standin_sys.dm_db_partition_stats JOIN indexes USING (partition_id, object_id, index_id);
 
 CREATE VIEW standin_sys.allocation_units AS SELECT
   partition_id AS allocation_unit_id, 1::tiny AS type, partition_id AS container_id,
