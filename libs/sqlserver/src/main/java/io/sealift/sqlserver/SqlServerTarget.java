@@ -72,7 +72,7 @@ public final class SqlServerTarget implements Target {
     return server.briefSession(
         session ->
             new Rights(ledger, manifest, TargetTable.of(session, manifest.target().table()))
-                .grantStatements(user));
+                .grantStatements(session, user));
   }
 
   @Override

@@ -18,8 +18,12 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.logging.Level;
+import java.util.logging.Logger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class FencingTest {
   @RegisterExtension static final TestDatabase database = new TestDatabase();
@@ -43,6 +47,33 @@ class FencingTest {
                 "SELECT installation, run, table_object_id, retired_at FROM %s.attempts WHERE attempt = '%s'"
                     .formatted(database.ledger, attempt.id())))
         .containsExactly(row("suite", run.id, Integer.toString(chunk.objectId()), null));
+  }
+
+  /**
+   * Only the driver's log shows the batches, whatever the server and its encryption. After a full
+   * batch the driver always starts another, which may stay empty.
+   */
+  @ParameterizedTest
+  @CsvSource({"1, 4", "2, 2", "3, 1"})
+  void aBulkBatchHoldsAtMostDriverBatchRows(int limit, int batches) {
+    transfer.driverBatchRows = limit;
+    TestRun run = transfer.admit();
+    Logger log = Logger.getLogger("com.microsoft.sqlserver.jdbc.SQLServerBulkCopy");
+    List<String> messages = new ArrayList<>();
+    log.setLevel(Level.FINER);
+    log.setFilter(
+        entry -> {
+          messages.add(entry.getMessage());
+          return false;
+        });
+    try {
+      run.stage(ROWS);
+    } finally {
+      log.setLevel(null);
+      log.setFilter(null);
+    }
+
+    assertThat(messages).filteredOn(message -> message.contains("INSERT BULK")).hasSize(batches);
   }
 
   @Test

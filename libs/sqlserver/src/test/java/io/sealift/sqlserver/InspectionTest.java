@@ -20,6 +20,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class InspectionTest {
@@ -110,8 +111,12 @@ class InspectionTest {
 
   @Test
   void aRowversionIsLeftToTheServer() {
-    TargetColumn column =
-        database.existing("id int", "stamp rowversion").inspect().layout().columns().get(1);
+    TestTransfer transfer = database.existing("id int", "stamp rowversion");
+    transfer.columns = List.of("id int");
+    TargetColumn column = transfer.inspect().layout().columns().get(1);
+    transfer.deliver(rowsOf("1"));
+
+    assertThat(transfer.values("stamp")).hasSize(1).doesNotContainNull();
 
     assertThat(column.filling()).isEqualTo(Filling.SERVER);
     assertThat(column.type()).isNull();
@@ -163,19 +168,26 @@ class InspectionTest {
     assertThat(transfer.values("id")).containsExactly("1");
   }
 
-  @Test
-  void aTriggerThatRefusesTheDeleteIsNotSkippedAndItsTextIsWithheld() {
+  /** XACT_ABORT does not stop a batch at a RAISERROR. */
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {"THROW 51000, 'planted', 1 | 51000", "RAISERROR('planted', 16, 1) | 50000"})
+  void aTriggerThatRefusesTheDeleteIsNotSkippedAndItsTextIsWithheld(String refusal, String number) {
     TestTransfer transfer = database.existing("id int");
     transfer.sql(
         "INSERT INTO @ VALUES (1)",
         "CREATE TRIGGER "
             + database.schema
-            + ".keeper ON @ AFTER DELETE AS THROW 51000, 'planted', 1");
+            + ".keeper"
+            + number
+            + " ON @ AFTER DELETE AS "
+            + refusal);
     transfer.allowTriggers = true;
 
     Failure failure = transfer.admit().stage(rowsOf("2")).refused(ErrorCode.TARGET_CONSTRAINT);
 
-    assertThat(failure.message()).contains("51000").doesNotContain("planted");
+    assertThat(failure.message()).contains(number).doesNotContain("planted");
     assertThat(transfer.values("id")).containsExactly("1");
   }
 
@@ -186,28 +198,6 @@ class InspectionTest {
     transfer.allowTriggers = true;
 
     assertThat(problem(transfer)).contains("INSTEAD OF");
-  }
-
-  @Test
-  void rowSecurityIsRefusedUnlessAllowed() {
-    TestTransfer transfer = database.existing("id int");
-    String filter = database.schema + ".positive";
-    String policy = database.schema + ".only_positive";
-    transfer.sql("INSERT INTO @ VALUES (5)");
-    database.execute(
-        "CREATE FUNCTION "
-            + filter
-            + " (@id int) RETURNS TABLE WITH SCHEMABINDING AS RETURN SELECT 1 AS visible WHERE @id"
-            + " > 0");
-    database.afterwards("DROP FUNCTION " + filter);
-    transfer.sql(
-        "CREATE SECURITY POLICY " + policy + " ADD FILTER PREDICATE " + filter + "(id) ON @");
-    database.afterwards("DROP SECURITY POLICY " + policy);
-    assertThat(problem(transfer)).contains("allow: [row_security]");
-
-    transfer.allowRowSecurity = true;
-
-    assertThat(transfer.inspect().problems()).isEmpty();
   }
 
   @Test
@@ -225,20 +215,10 @@ class InspectionTest {
             ErrorCode.REQUEST_INVALID);
   }
 
-  /** It needs a login that may create logins. */
   @Test
   void aUserWithoutRightsIsToldTheGrantsThatLetItDeliver() {
-    String user = TestDatabase.uniqueName("user");
-    String password = "Aa1-" + TestDatabase.randomId();
-    database.execute("CREATE LOGIN " + user + " WITH PASSWORD = '" + password + "'");
-    database.afterwards("DROP LOGIN " + user);
-    database.execute("CREATE USER " + user + " FOR LOGIN " + user);
-    database.afterwards("DROP USER " + user);
     TestTransfer transfer = database.transfer("id int");
-    transfer.target =
-        new SqlServerTarget(
-            new ConnectionSettings("warehouse", TestDatabase.settings().url(), user, password),
-            database.ledger);
+    String user = actAsNewUser(transfer);
     List<String> grants = database.target().grantStatements(transfer.manifest(), user);
 
     assertThat(transfer.inspect().problems())
@@ -247,6 +227,53 @@ class InspectionTest {
         .satisfies(problem -> assertThat(problem.message()).contains(grants));
 
     grants.forEach(database::execute);
+    assertDeliversTwice(transfer);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"id int, AUTO", "id int, TRUNCATE", "id int IDENTITY NOT NULL, DELETE"})
+  void theGrantsOnAnExistingTargetAreEnoughAndOutliveThePublication(
+      String column, Manifest.ReplaceWith replaceWith) {
+    TestTransfer transfer = database.existing(column);
+    transfer.replaceWith = replaceWith;
+    String user = actAsNewUser(transfer);
+
+    database.target().grantStatements(transfer.manifest(), user).forEach(database::execute);
+
+    assertDeliversTwice(transfer);
+  }
+
+  @Test
+  void aUserWhoCannotSeeItsTargetIsNotGivenTheWholeSchema() {
+    TestTransfer transfer = database.existing("id int");
+    TestTransfer neighbour = database.existing("id int");
+    String user = actAsNewUser(transfer);
+    neighbour.target = transfer.target;
+
+    transfer.target.grantStatements(transfer.manifest(), user).forEach(database::execute);
+
+    assertDeliversTwice(transfer);
+    assertThat(neighbour.inspect().problems())
+        .extracting(Failure::code)
+        .containsExactly(ErrorCode.TARGET_DENIED);
+  }
+
+  /** It needs a login that may create logins. */
+  private static String actAsNewUser(TestTransfer transfer) {
+    String user = TestDatabase.uniqueName("user");
+    String password = "Aa1-" + TestDatabase.randomId();
+    database.execute("CREATE LOGIN " + user + " WITH PASSWORD = '" + password + "'");
+    database.afterwards("DROP LOGIN " + user);
+    database.execute("CREATE USER " + user + " FOR LOGIN " + user);
+    database.afterwards("DROP USER " + user);
+    transfer.target =
+        new SqlServerTarget(
+            new ConnectionSettings("warehouse", TestDatabase.settings().url(), user, password),
+            database.ledger);
+    return user;
+  }
+
+  private static void assertDeliversTwice(TestTransfer transfer) {
     transfer.target.install();
     transfer.deliver(rowsOf("1"));
     TestRun run = transfer.admit().stage(rowsOf("2"));

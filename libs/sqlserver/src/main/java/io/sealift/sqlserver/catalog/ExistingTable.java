@@ -80,6 +80,13 @@ public record ExistingTable(
     }
   }
 
+  /** A condition that holds if the table or an index is compressed, as every columnstore is. */
+  public String isCompressed() {
+    return "EXISTS (SELECT 1 FROM sys.partitions WHERE data_compression <> 0 AND object_id = "
+        + objectId
+        + ")";
+  }
+
   private static Traits traits(Session session, int objectId) throws SQLException {
     return session
         .first(

@@ -25,9 +25,11 @@ public record Inspector(Ledger ledger) {
     if (existing != null) {
       problems.addAll(new Replacement(manifest, target, existing).problems());
     }
-    List<Right> missing = new Rights(ledger, manifest, target).missing(session);
+    Rights rights = new Rights(ledger, manifest, target);
+    List<Right> missing = rights.missing(session);
     if (!missing.isEmpty()) {
-      problems.add(denied(target.database(), missing));
+      problems.add(
+          denied(target.database(), rights.grants(session, missing, target.database().user())));
     }
 
     Optional<Receipts.Latest> latest = Optional.empty();
@@ -94,7 +96,7 @@ public record Inspector(Ledger ledger) {
     return problems;
   }
 
-  private static Failure denied(Database database, List<Right> missing) {
+  private static Failure denied(Database database, List<String> grants) {
     return Failure.of(
         ErrorCode.TARGET_DENIED,
         "The user "
@@ -102,7 +104,7 @@ public record Inspector(Ledger ledger) {
             + " lacks rights in the database "
             + database.name()
             + ". Its owner can give them with:\n"
-            + String.join(";\n", Right.grants(missing, database.user()))
+            + String.join(";\n", grants)
             + ";");
   }
 }

@@ -1,5 +1,7 @@
 package io.sealift.sqlserver.catalog;
 
+import static java.util.Objects.requireNonNull;
+
 import io.sealift.core.contract.TargetLayout.Filling;
 import io.sealift.core.manifest.Manifest;
 import io.sealift.sqlserver.ledger.Ledger;
@@ -7,29 +9,58 @@ import io.sealift.sqlserver.session.Session;
 import io.sealift.sqlserver.session.Sql;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The rights that a transfer needs, given what exists already. */
 public record Rights(Ledger ledger, Manifest manifest, TargetTable target) {
+  /** Without it the catalog hides other tables' foreign keys and all security policies. */
+  private static final Right VIEW_DEFINITION = Right.onDatabase("VIEW DEFINITION");
+
   /**
    * What a DBA grants after running the install statements. A target that is still to be created
    * gets the rights of all later runs too.
    */
-  public List<String> grantStatements(String user) {
+  public List<String> grantStatements(Session session, String user) throws SQLException {
     List<String> statements = new ArrayList<>();
     if (!target.schemaExists() && createsTarget()) {
       statements.add(Sql.createSchemaIfMissing(target.schema()));
     }
-    statements.addAll(Right.grants(needed(true, true), user));
+    statements.addAll(grants(session, needed(true, true), user));
+    return statements;
+  }
+
+  /**
+   * To a session that may not view definitions, a table looks missing whether it is or not. Then
+   * the grants choose when they are run, so that none gives a whole schema for one table's sake.
+   */
+  List<String> grants(Session session, Collection<Right> rights, String user) throws SQLException {
+    if (target.existing() != null
+        || !target.schemaExists()
+        || isOwner()
+        || !VIEW_DEFINITION.isMissing(session)) {
+      return Right.grants(rights, user);
+    }
+    Map<Boolean, List<Right>> toCreate =
+        rights.stream()
+            .collect(
+                Collectors.partitioningBy(inSchema(target.schema(), true, "DELETE")::contains));
+    List<String> statements =
+        new ArrayList<>(Right.grants(requireNonNull(toCreate.get(false)), user));
+    String test = "IF " + Sql.objectId(target.name());
+    Right.grants(requireNonNull(toCreate.get(true)), user)
+        .forEach(grant -> statements.add(test + " IS NULL " + grant));
+    Right.grants(onTable(), user).forEach(grant -> statements.add(test + " IS NOT NULL " + grant));
     return statements;
   }
 
   List<Right> missing(Session session) throws SQLException {
-    // The server checks no right of the database's owner.
-    if (target.database().user().equals("dbo")) {
+    if (isOwner()) {
       return List.of();
     }
     boolean ledgerSchemaExists = Database.schema(session, ledger.schema()).isPresent();
@@ -45,23 +76,36 @@ public record Rights(Ledger ledger, Manifest manifest, TargetTable target) {
   private Set<Right> needed(boolean ledgerSchemaExists, boolean targetSchemaExists) {
     Set<Right> rights = new LinkedHashSet<>();
     rights.add(Right.onDatabase("CREATE TABLE"));
-    // Without it the catalog hides other tables' foreign keys and all security policies.
-    rights.add(Right.onDatabase("VIEW DEFINITION"));
+    rights.add(VIEW_DEFINITION);
     rights.addAll(inSchema(ledger.schema(), ledgerSchemaExists, "UPDATE"));
     ExistingTable existing = target.existing();
     if (existing != null) {
-      boolean truncates = manifest.target().replaceWith() == Manifest.ReplaceWith.TRUNCATE;
-      rights.add(Right.onTable("SELECT", target.name()));
-      rights.add(Right.onTable("INSERT", target.name()));
-      rights.add(Right.onTable(truncates ? "ALTER" : "DELETE", target.name()));
-      if (manifest.source().onNewColumn() == Manifest.OnNewColumn.ADD
-          || suppliesIdentity(existing)) {
+      rights.addAll(onTable());
+      if (suppliesIdentity(existing)) {
         rights.add(Right.onTable("ALTER", target.name()));
       }
     } else if (createsTarget()) {
       rights.addAll(inSchema(target.schema(), targetSchemaExists, "DELETE"));
     }
     return rights;
+  }
+
+  /** The rights on a target that exists, as far as they do not depend on its columns. */
+  private List<Right> onTable() {
+    boolean truncates = manifest.target().replaceWith() == Manifest.ReplaceWith.TRUNCATE;
+    List<String> permissions =
+        new ArrayList<>(List.of("SELECT", "INSERT", truncates ? "ALTER" : "DELETE"));
+    if (manifest.source().onNewColumn() == Manifest.OnNewColumn.ADD) {
+      permissions.add("ALTER");
+    }
+    return permissions.stream()
+        .map(permission -> Right.onTable(permission, target.name()))
+        .toList();
+  }
+
+  /** The server checks no right of the database's owner. */
+  private boolean isOwner() {
+    return target.database().user().equals("dbo");
   }
 
   /** Whoever creates a schema owns it, and needs no grant on it. */

@@ -11,6 +11,7 @@ import io.sealift.sqlserver.session.Batch;
 import io.sealift.sqlserver.session.ServerErrors;
 import io.sealift.sqlserver.session.Session;
 import io.sealift.sqlserver.session.Sql;
+import io.sealift.sqlserver.stage.Findings;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -26,6 +27,7 @@ import org.jspecify.annotations.Nullable;
 record Exchange(
     Contract contract,
     PreparedSet prepared,
+    Findings findings,
     Gates gates,
     @Nullable ExistingTable existing,
     boolean truncates) {
@@ -64,6 +66,7 @@ record Exchange(
           .add("SELECT TOP 1 @locked = 1 FROM " + target() + " WITH (TABLOCKX, HOLDLOCK)")
           .guard(Sql.objectId(table) + " <> " + existing.objectId(), changed(table));
       existing.guardAgainstChange(batch, changed(table));
+      guardNegativeZeros(batch, existing);
     }
     List<String> definition = new TargetDefinition(contract).statements();
     definition.forEach(batch::add);
@@ -77,6 +80,33 @@ record Exchange(
       statements.forEach(batch::add);
     }
     return batch.add(insertReceipt).commit();
+  }
+
+  /**
+   * The read-back shows that a plain row keeps the sign of a zero. Nothing promises it for a
+   * compressed one, and a columnstore compresses after the commit, where no check could see it.
+   */
+  private void guardNegativeZeros(Batch batch, ExistingTable table) {
+    List<String> names =
+        findings.withNegativeZero().stream()
+            .sorted()
+            .map(index -> contract.columns().get(index).name())
+            .toList();
+    if (names.isEmpty()) {
+      return;
+    }
+    batch.guard(
+        table.isCompressed(),
+        Failure.inColumn(
+            ErrorCode.VALUE_INEXACT,
+            names.get(0),
+            "There is a negative zero in column "
+                + String.join(" and in ", names)
+                + ", and "
+                + contract.target().table()
+                + " is compressed or has a columnstore index, which may drop the sign. To deliver"
+                + " it as a plain zero, add 0 to the value with `expression`, as in 'x + 0'. That"
+                + " changes no other value."));
   }
 
   private List<String> removeOldRows(Batch batch) {

@@ -100,7 +100,7 @@ public record Publication(
     Gates gates = new Gates(manifest.quality(), contract, prepared);
     gates.checkNewRows(session, findings);
 
-    new Exchange(contract, prepared, gates, existing, truncates)
+    new Exchange(contract, prepared, findings, gates, existing, truncates)
         .commit(
             session,
             receipts.insertStatement(

@@ -59,8 +59,14 @@ public final class Batch {
         .guard("@granted IS NULL OR @granted < 0", refused);
   }
 
+  /**
+   * Ends the batch with a commit that no error can reach. XACT_ABORT lets a batch go on after a
+   * trigger's RAISERROR, and after a nested batch that does not compile; TRY does not.
+   */
   public Batch commit() {
-    return add("COMMIT TRANSACTION");
+    sql.insert(0, "BEGIN TRY\n");
+    add("COMMIT TRANSACTION");
+    return add("END TRY BEGIN CATCH IF @@TRANCOUNT > 0 ROLLBACK TRANSACTION; THROW; END CATCH");
   }
 
   String sql() {

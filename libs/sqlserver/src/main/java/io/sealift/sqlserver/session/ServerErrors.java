@@ -22,7 +22,7 @@ public final class ServerErrors {
   private static final Set<Integer> LOGIN_REFUSED =
       Set.of(18452, 18456, 18470, 18486, 18487, 18488, 40615);
   private static final Set<Integer> RIGHT_MISSING =
-      Set.of(229, 230, 262, 297, 300, 916, 1088, 2760, 3701, 4834, 8104, 15151, 15247, 33504);
+      Set.of(229, 230, 262, 297, 300, 916, 1088, 2760, 3701, 4834, 8104, 15151, 15247);
   private static final Set<Integer> LOCKED = Set.of(1204, 1205, 1222);
   private static final Set<Integer> CONSTRAINT = Set.of(515, 547, 2601, 2627);
   private static final Set<Integer> RESHAPED = Set.of(207, 208, 213, 2705, 2714, 4712, 4902);
@@ -33,6 +33,7 @@ public final class ServerErrors {
           10929, 17142, 18401, 40197, 40501, 40613, 49918, 49919, 49920);
   private static final int DATABASE_CLOSED = 4060;
   private static final int TRIGGER_ROLLED_BACK = 3609;
+  private static final int BLOCKED_BY_POLICY = 33504;
   private static final int AZURE_WRAPPER = 40197;
   private static final int BAD_BULK_LENGTH = 4815;
 
@@ -123,6 +124,14 @@ public final class ServerErrors {
       return Failure.of(
           ErrorCode.TARGET_CONSTRAINT,
           about("found a constraint or unique index violated" + error + "Mend it, or the rows."));
+    }
+    if (number == BLOCKED_BY_POLICY) {
+      return Failure.of(
+          ErrorCode.TARGET_CONSTRAINT,
+          about(
+              "has a security policy that blocks a row"
+                  + error
+                  + "Let this user pass it, or leave such rows out with `where`."));
     }
     if (RESHAPED.contains(number)) {
       return Failure.of(

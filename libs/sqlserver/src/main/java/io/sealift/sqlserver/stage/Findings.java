@@ -7,12 +7,17 @@ import java.util.Set;
  * What a read-back noticed besides the digest, by index into the contract's columns.
  *
  * @param withPadding the columns in which a value ends in a space or a zero byte
+ * @param withNegativeZero the columns that hold a float zero with its sign set
  */
-public record Findings(Set<Integer> withNull, Set<Integer> withPadding) {
-  public static final Findings NONE = new Findings(Set.of(), Set.of());
+public record Findings(
+    Set<Integer> withNull, Set<Integer> withPadding, Set<Integer> withNegativeZero) {
+  public static final Findings NONE = new Findings(Set.of(), Set.of(), Set.of());
 
   public Findings plus(Findings other) {
-    return new Findings(union(withNull, other.withNull), union(withPadding, other.withPadding));
+    return new Findings(
+        union(withNull, other.withNull),
+        union(withPadding, other.withPadding),
+        union(withNegativeZero, other.withNegativeZero));
   }
 
   private static Set<Integer> union(Set<Integer> some, Set<Integer> others) {

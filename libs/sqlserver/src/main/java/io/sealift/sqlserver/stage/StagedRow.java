@@ -22,11 +22,13 @@ final class StagedRow {
   private final SqlType[] types;
   private final boolean[] holdsNull;
   private final boolean[] holdsPadding;
+  private final boolean[] holdsNegativeZero;
 
   StagedRow(List<SqlType> types) {
     this.types = types.toArray(SqlType[]::new);
     holdsNull = new boolean[types.size()];
     holdsPadding = new boolean[types.size()];
+    holdsNegativeZero = new boolean[types.size()];
   }
 
   /** The server does what the driver does inexactly: decoding code pages and applying offsets. */
@@ -58,7 +60,11 @@ final class StagedRow {
       case INTEGER ->
           digester.integer(
               value instanceof Boolean bit ? (bit ? 1 : 0) : ((Number) value).longValue());
-      case FLOAT -> digester.floating(((Number) value).doubleValue());
+      case FLOAT -> {
+        double number = ((Number) value).doubleValue();
+        holdsNegativeZero[column] |= Double.compare(number, -0.0) == 0;
+        digester.floating(number);
+      }
       case DECIMAL -> digester.decimal((BigDecimal) value, type.scale());
       case TEXT -> {
         String text = (String) value;
@@ -82,7 +88,7 @@ final class StagedRow {
   }
 
   Findings findings() {
-    return new Findings(marked(holdsNull), marked(holdsPadding));
+    return new Findings(marked(holdsNull), marked(holdsPadding), marked(holdsNegativeZero));
   }
 
   private static @Nullable Object read(ResultSet row, int ordinal, SqlType type)

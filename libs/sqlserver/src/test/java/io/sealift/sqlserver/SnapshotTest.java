@@ -1,0 +1,52 @@
+package io.sealift.sqlserver;
+
+import static io.sealift.sqlserver.TextRows.rowsOf;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+class SnapshotTest {
+  @RegisterExtension static final TestDatabase database = new TestDatabase();
+
+  @BeforeAll
+  static void allowSnapshotIsolation() {
+    String before =
+        database
+            .column(
+                "SELECT snapshot_isolation_state_desc FROM sys.databases WHERE name = DB_NAME()")
+            .get(0);
+    database.execute("ALTER DATABASE CURRENT SET ALLOW_SNAPSHOT_ISOLATION ON");
+    database.afterwards("ALTER DATABASE CURRENT SET ALLOW_SNAPSHOT_ISOLATION " + before);
+  }
+
+  /** After a TRUNCATE, SQL Server would fail this reader with error 3961. */
+  @Test
+  void aSnapshotKeepsTheOldRowsAcrossARefresh() throws SQLException {
+    TestTransfer transfer = database.existing("id int");
+    transfer.sql("INSERT INTO @ VALUES (1), (2)");
+    try (Connection reader = TestDatabase.connect()) {
+      TestDatabase.execute(reader, "SET TRANSACTION ISOLATION LEVEL SNAPSHOT; BEGIN TRANSACTION");
+      assertThat(sum(reader, transfer)).isEqualTo(3);
+
+      transfer.deliver(rowsOf("10"));
+
+      assertThat(sum(reader, transfer)).isEqualTo(3);
+      TestDatabase.execute(reader, "COMMIT TRANSACTION");
+      assertThat(sum(reader, transfer)).isEqualTo(10);
+    }
+  }
+
+  private static int sum(Connection reader, TestTransfer transfer) throws SQLException {
+    try (Statement statement = reader.createStatement()) {
+      ResultSet result = statement.executeQuery("SELECT SUM(id) FROM " + transfer.quotedName());
+      assertThat(result.next()).isTrue();
+      return result.getInt(1);
+    }
+  }
+}
