@@ -113,7 +113,7 @@ public final class ManifestReader {
   private static Optional<SourceOptions> source(Section section) {
     Optional<String> connection = section.required("connection", "source", Words::connection);
     Optional<TableName> table = section.required("table", "web.events", TableNames::clickHouse);
-    String where = section.optional("where", String::strip).orElse(null);
+    String where = section.find("where").flatMap(Value::asSql).orElse(null);
     List<String> include = section.list("include", NAME);
     List<String> exclude = section.list("exclude", NAME);
     section
@@ -225,7 +225,7 @@ public final class ManifestReader {
               columns.add(
                   new ColumnOptions(
                       name,
-                      section.optional("expression", String::strip).orElse(null),
+                      section.find("expression").flatMap(Value::asSql).orElse(null),
                       section.optional("type", SqlTypes::parse).orElse(null),
                       section.optional("name", NAME).orElse(null)));
             });

@@ -6,6 +6,9 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.regex.Pattern;
+import org.snakeyaml.engine.v2.common.ScalarStyle;
+import org.snakeyaml.engine.v2.exceptions.Mark;
 import org.snakeyaml.engine.v2.nodes.MappingNode;
 import org.snakeyaml.engine.v2.nodes.Node;
 import org.snakeyaml.engine.v2.nodes.ScalarNode;
@@ -20,6 +23,10 @@ import org.snakeyaml.engine.v2.nodes.Tag;
  */
 record Value(String path, int line, Node node, Problems problems) {
   private static final Set<String> NULLS = Set.of("~", "null", "Null", "NULL");
+
+  /** In ClickHouse SQL, a quoted part or else the start of a comment that ends with its line. */
+  private static final Pattern QUOTE_OR_COMMENT =
+      Pattern.compile("(?s)(['\"`])(?:\\\\.|(?!\\1).)*+\\1|(--|//|#[ !])");
 
   static boolean isBlank(Node node) {
     return node instanceof ScalarNode scalar && scalar.isPlain() && scalar.getValue().isEmpty();
@@ -37,6 +44,28 @@ record Value(String path, int line, Node node, Problems problems) {
       return Optional.empty();
     }
     return text(parser);
+  }
+
+  /** ClickHouse SQL. Where YAML joins lines, a comment on one would swallow the rest unseen. */
+  Optional<String> asSql() {
+    Optional<String> sql = as(String::strip);
+    if (joinsLines()
+        && sql.stream()
+            .flatMap(text -> QUOTE_OR_COMMENT.matcher(text).results())
+            .anyMatch(found -> found.group(2) != null)) {
+      refuse(
+          "has an SQL comment, and YAML joins its lines, so the comment would hide all that"
+              + " follows. Put | after the colon and the SQL on the lines below, or remove the"
+              + " comment.");
+      return Optional.empty();
+    }
+    return sql;
+  }
+
+  private boolean joinsLines() {
+    return node instanceof ScalarNode scalar
+        && scalar.getScalarStyle() != ScalarStyle.LITERAL
+        && node.getEndMark().map(Mark::getLine).orElseThrow() >= Problems.line(node);
   }
 
   /** A list, or one item that stands for a list of one. */
