@@ -22,6 +22,7 @@ final class SafeSettings {
           Map.entry("additional_table_filters", "{}"),
           Map.entry("use_query_cache", "0"),
           Map.entry("apply_deleted_mask", "1"),
+          Map.entry("apply_patch_parts", "1"),
           Map.entry("parallel_replicas_count", "0"),
           Map.entry("partial_result_on_first_cancel", "0"),
           Map.entry("extremes", "0"),

@@ -15,7 +15,6 @@ import io.sealift.extractor.clickhouse.ServerCode.Meaning;
 import io.sealift.extractor.clickhouse.sql.ClickHouseType;
 import io.sealift.extractor.clickhouse.sql.Fragment;
 import io.sealift.extractor.clickhouse.sql.Lexer;
-import io.sealift.extractor.clickhouse.sql.Sql;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -132,8 +131,16 @@ final class Selection {
     String value =
         Query.expression(manifest, name)
             .map(expression -> Lexer.join(expression.tokens()))
-            .orElse(name.matches("[A-Za-z_]\\w*") ? name : Sql.name(name));
-    boolean state = declared.startsWith("AggregateFunction(");
+            .orElse(Remedies.identifier(name));
+    String what = "it as text";
+    String function = "toString";
+    if (declared.startsWith("AggregateFunction(")) {
+      what = "its result";
+      function = "finalizeAggregation";
+    } else if (Remedies.isModern(readiness.session().version())) {
+      what = "it as JSON";
+      function = "toJSONString";
+    }
     problems.add(
         Failure.inColumn(
             ErrorCode.TYPE_UNSUPPORTED,
@@ -142,11 +149,8 @@ final class Selection {
                 .formatted(
                     name,
                     declared.replaceAll("\\s+", " "),
-                    state ? "its result" : "it as JSON",
-                    Remedies.column(
-                        name,
-                        "expression",
-                        (state ? "finalizeAggregation(" : "toJSONString(") + value + ")"),
+                    what,
+                    Remedies.column(name, "expression", function + "(" + value + ")"),
                     Remedies.leaveOut(manifest, name))));
   }
 

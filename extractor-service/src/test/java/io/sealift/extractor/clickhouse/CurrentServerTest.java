@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.sealift.core.failure.ErrorCode;
 import io.sealift.core.port.ConnectionSettings;
 import java.net.URLEncoder;
-import java.util.stream.Collectors;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -72,17 +71,19 @@ class CurrentServerTest {
   }
 
   @Test
-  void theRemedyForAnUnsupportedTypeWorksWhenPasted() {
+  void aLightweightUpdateIsDeliveredWhateverTheUsersSettings() {
     database.execute(
-        "CREATE TABLE $db.t ENGINE = Memory AS SELECT map('k', ['é']) AS `my tags`,"
-            + " sumState(toInt32(2)) AS total");
-    String remedies =
-        database.transfer("t").describe().problems().stream()
-            .map(problem -> problem.message().replaceAll(".* columns: \\{(.*)\\}, or .*", "$1"))
-            .collect(Collectors.joining(", "));
+        "CREATE TABLE $db.t (id Int32, n Int32) ENGINE = MergeTree ORDER BY id SETTINGS"
+            + " enable_block_number_column = 1, enable_block_offset_column = 1,"
+            + " apply_patches_on_merge = 0",
+        "INSERT INTO $db.t VALUES (1, 1)",
+        "UPDATE $db.t SET n = 2 WHERE id = 1");
+    ConnectionSettings connection =
+        database.connection(database.url() + "?clickhouse_setting_apply_patch_parts=0");
 
-    assertThat(database.transfer("t", "", "columns: {" + remedies + "}").rows())
-        .containsExactly("{\"k\":[\"é\"]}|2");
+    assertThat(database.execute("SELECT n FROM $db.t SETTINGS apply_patch_parts = 0"))
+        .isEqualTo("1");
+    assertThat(database.transfer("t").through(connection).rows()).containsExactly("1|2");
   }
 
   @Test

@@ -107,7 +107,8 @@ class SelectionTest {
             tuple(ErrorCode.MANIFEST_INVALID, "open"),
             tuple(ErrorCode.MANIFEST_INVALID, null));
     assertThat(schema.problems().stream().map(Failure::message).collect(Collectors.joining("\n")))
-        .contains("mean 'twice'", "mean 'kind'", "toJSONString([id])", "noSuchFunction", "nope")
+        .contains("mean 'twice'", "mean 'kind'", "noSuchFunction", "nope")
+        .containsPattern("to(JSON)?String\\(\\[id]\\)")
         .doesNotContain("displayText", "queryId");
   }
 

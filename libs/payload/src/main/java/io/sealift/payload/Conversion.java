@@ -1,16 +1,15 @@
 package io.sealift.payload;
 
+import io.sealift.core.admission.TypeRules;
 import io.sealift.core.contract.ColumnContract;
 import io.sealift.core.contract.Contract;
 import io.sealift.core.contract.SqlType.Family;
-import io.sealift.core.contract.WireType;
 import io.sealift.core.digest.RowDigester;
 import io.sealift.core.failure.ErrorCode;
 import io.sealift.core.failure.Failure;
 import io.sealift.core.failure.SealiftException;
 import java.util.Arrays;
 import java.util.Objects;
-import java.util.Set;
 import java.util.UUID;
 
 /**
@@ -43,7 +42,7 @@ sealed interface Conversion
   private static Conversion of(Contract contract, Cells cells, Scratch scratch) {
     ColumnContract column = cells.column();
     Family family = column.type().family();
-    if (!families(column.wire()).contains(family)) {
+    if (!TypeRules.families(column.wire().kind()).contains(family)) {
       throw new SealiftException(
           Failure.inColumn(
               ErrorCode.TARGET_INCOMPATIBLE,
@@ -62,17 +61,6 @@ sealed interface Conversion
       case BINARY -> new BinaryConversion(cells, scratch);
       case DATE, TIME, DATETIME -> new TemporalConversion(cells);
       case UUID -> new UuidConversion(cells.vector());
-    };
-  }
-
-  private static Set<Family> families(WireType wire) {
-    return switch (wire.kind()) {
-      case BOOLEAN, SIGNED, UNSIGNED, DECIMAL -> Set.of(Family.INTEGER, Family.DECIMAL);
-      case FLOAT -> Set.of(Family.FLOAT);
-      case STRING, FIXED_STRING, LABEL -> Set.of(Family.TEXT, Family.BINARY);
-      case DATE, TIMESTAMP -> Set.of(Family.DATE, Family.DATETIME);
-      case TIME -> Set.of(Family.TIME);
-      case UUID -> Set.of(Family.UUID);
     };
   }
 }

@@ -83,7 +83,8 @@ public final class Admission {
     checkSourceTypes(mapping);
     checkNamedColumns(mapping);
     checkSize(mapping);
-    Scope scope = new Scoping(manifest, layout, problems, notes).scope(request.window(), mapping);
+    Scope scope =
+        new Scoping(manifest, schema, layout, problems, notes).scope(request.window(), mapping);
     return new Verdict(
         mapping.columns(),
         scope,

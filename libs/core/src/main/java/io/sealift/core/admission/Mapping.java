@@ -29,6 +29,7 @@ final class Mapping {
   private static final int MAX_NAME_LENGTH = 128;
 
   private final Manifest manifest;
+  private final SourceSchema schema;
   private final TargetLayout layout;
   private final Collation collation;
   private final List<Failure> problems;
@@ -55,6 +56,7 @@ final class Mapping {
       List<Failure> problems,
       List<String> notes) {
     this.manifest = manifest;
+    this.schema = schema;
     this.layout = layout;
     this.collation = new Collation(layout.collation());
     this.problems = problems;
@@ -266,7 +268,7 @@ final class Mapping {
               + " unchanged. Make the target column "
               + TypeRules.createdAs(wire)
               + ", or ask for a conversion, which may change values, with "
-              + Remedies.convert(manifest, source.name(), type)
+              + Remedies.convert(manifest, schema, source.name(), wire, type)
               + ".");
     }
     return Optional.of(

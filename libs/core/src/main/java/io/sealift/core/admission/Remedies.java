@@ -1,11 +1,15 @@
 package io.sealift.core.admission;
 
+import io.sealift.core.contract.SourceSchema;
 import io.sealift.core.contract.SqlType;
+import io.sealift.core.contract.WireType;
 import io.sealift.core.manifest.Manifest;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
 
 /** The manifest lines that mend a problem, written so that they can be pasted. */
@@ -13,7 +17,40 @@ public final class Remedies {
   private static final Pattern BARE = Pattern.compile("[\\p{L}_][\\p{L}\\p{N}_()]*");
   private static final Pattern IDENTIFIER = Pattern.compile("[A-Za-z_]\\w*");
 
+  /** Words that ClickHouse reads as a value or as syntax, even if a column has that name. */
+  private static final Set<String> KEYWORDS =
+      Set.of(
+          "null",
+          "true",
+          "false",
+          "inf",
+          "infinity",
+          "nan",
+          "not",
+          "all",
+          "distinct",
+          "select",
+          "with",
+          "case",
+          "interval");
+
+  /** The first year whose releases all have toJSONString, Date32 and DateTime64. */
+  private static final int FIRST_MODERN_VERSION = 22;
+
   private Remedies() {}
+
+  /** Whether a remedy for this ClickHouse may use the newer functions. */
+  public static boolean isModern(String serverVersion) {
+    return Integer.parseInt(serverVersion.replaceFirst("\\D.*", "")) >= FIRST_MODERN_VERSION;
+  }
+
+  /** A source column's name as an expression must spell it. */
+  public static String identifier(String column) {
+    return IDENTIFIER.matcher(column).matches()
+            && !KEYWORDS.contains(column.toLowerCase(Locale.ROOT))
+        ? column
+        : "`" + column.replace("\\", "\\\\").replace("`", "\\`") + "`";
+  }
 
   /** Keeps a source column out of the run, in whichever way the manifest let it in. */
   public static String leaveOut(Manifest manifest, String column) {
@@ -48,16 +85,16 @@ public final class Remedies {
   }
 
   /** An expression that the column has already is not repeated, as it may hold a secret. */
-  static String convert(Manifest manifest, String column, SqlType type) {
-    if (manifest.columns().stream()
-        .anyMatch(entry -> entry.column().equals(column) && entry.expression() != null)) {
-      return column(column, "expression", TypeRules.conversion("YOUR_EXPRESSION", type));
-    }
-    String identifier =
-        IDENTIFIER.matcher(column).matches()
-            ? column
-            : "`" + column.replace("\\", "\\\\").replace("`", "\\`") + "`";
-    return column(column, "expression", TypeRules.conversion(identifier, type));
+  static String convert(
+      Manifest manifest, SourceSchema schema, String column, WireType wire, SqlType type) {
+    boolean hasExpression =
+        manifest.columns().stream()
+            .anyMatch(entry -> entry.column().equals(column) && entry.expression() != null);
+    String value = hasExpression ? "YOUR_EXPRESSION" : identifier(column);
+    return column(
+        column,
+        "expression",
+        TypeRules.conversion(value, wire, type, isModern(schema.serverVersion())));
   }
 
   private static String yaml(String text) {

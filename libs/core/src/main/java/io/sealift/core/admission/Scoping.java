@@ -2,6 +2,7 @@ package io.sealift.core.admission;
 
 import io.sealift.core.contract.ColumnContract;
 import io.sealift.core.contract.Scope;
+import io.sealift.core.contract.SourceSchema;
 import io.sealift.core.contract.SqlType;
 import io.sealift.core.contract.TargetLayout;
 import io.sealift.core.contract.WireType;
@@ -16,7 +17,12 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Puts a window in terms of its column's values, and adds what it finds to the two lists. */
-record Scoping(Manifest manifest, TargetLayout layout, List<Failure> problems, List<String> notes) {
+record Scoping(
+    Manifest manifest,
+    SourceSchema schema,
+    TargetLayout layout,
+    List<Failure> problems,
+    List<String> notes) {
   /** Null for a full refresh, and when a problem stands in the way. */
   @Nullable Scope scope(@Nullable Window window, Mapping mapping) {
     Manifest.WindowOptions options = manifest.window();
@@ -51,7 +57,12 @@ record Scoping(Manifest manifest, TargetLayout layout, List<Failure> problems, L
                   + column.sourceType()
                   + ", but a window needs a date or a timestamp. Choose another column, or convert"
                   + " this one with "
-                  + Remedies.convert(manifest, column.name(), SqlType.of(SqlType.Kind.DATETIME2))
+                  + Remedies.convert(
+                      manifest,
+                      schema,
+                      column.name(),
+                      column.wire(),
+                      SqlType.of(SqlType.Kind.DATETIME2))
                   + "."));
       return null;
     }

@@ -122,12 +122,12 @@ class MappingTest {
             MISSING),
         TARGET_INCOMPATIBLE,
         "a",
-        "toDate(YOUR_EXPRESSION)");
+        "toDate32(YOUR_EXPRESSION)");
     assertRefused(
         judge(Manifests.of("", "", "columns: {a: {type: date}}"), numbers("a"), MISSING),
         TARGET_INCOMPATIBLE,
         "a",
-        "toDate(a)");
+        "toDate32(a)");
     assertRefused(
         judge(
             PLAIN,
