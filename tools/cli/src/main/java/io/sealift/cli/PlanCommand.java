@@ -48,9 +48,12 @@ final class PlanCommand extends Subcommand {
       Setup setup = new Setup(target.installStatements(), target.grantStatements(manifest, user));
       screen.result(
           setup,
-          () ->
-              Stream.concat(setup.install().stream(), setup.grants().stream())
-                  .forEach(sql -> screen.line(sql + "\nGO")));
+          () -> {
+            screen.line(
+                "-- Run this as an owner of the target's database, once the user exists there.");
+            Stream.concat(setup.install().stream(), setup.grants().stream())
+                .forEach(sql -> screen.line(sql + "\nGO"));
+          });
       return ExitStatus.DONE;
     }
     Source source = new ClickHouseSource(settings.connection(manifest.source().connection()));

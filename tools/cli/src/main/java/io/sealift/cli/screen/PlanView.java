@@ -13,8 +13,8 @@ public final class PlanView {
     screen.line("Transfer " + plan.transfer());
     screen.table(
         List.of(
-            List.of("source", plan.source() + " on " + plan.sourceVersion()),
-            List.of("target", plan.target() + " on " + plan.targetVersion()),
+            List.of("source", plan.source() + " (server version " + plan.sourceVersion() + ")"),
+            List.of("target", plan.target() + " (server version " + plan.targetVersion() + ")"),
             List.of("would", effect(plan))));
     if (!plan.columns().isEmpty()) {
       screen.line("\nColumns");
@@ -31,13 +31,30 @@ public final class PlanView {
               .toList());
     }
     section(screen, "Query", Stream.ofNullable(plan.query()).toList());
-    section(screen, "DDL", plan.ddl());
+    boolean partial = plan.problems().stream().anyMatch(problem -> problem.column() != null);
+    section(
+        screen, partial ? "DDL so far, which mending the problems may change" : "DDL", plan.ddl());
     section(screen, "Notes", plan.notes());
-    section(screen, "Problems", plan.problems().stream().map(ErrorDocument::toString).toList());
+    showProblems(screen, plan.problems());
     screen.line(
         plan.problems().isEmpty()
             ? "\nReady to run. Nothing was changed."
             : "\nA run would be refused. Nothing was changed.");
+  }
+
+  /**
+   * Messages are not wrapped, because a break would spoil the lines that they offer for pasting.
+   */
+  private static void showProblems(Screen screen, List<ErrorDocument> problems) {
+    for (int i = 0; i < problems.size(); i++) {
+      ErrorDocument problem = problems.get(i);
+      screen.line("\nProblem " + (i + 1) + " of " + problems.size() + ": " + problem.code());
+      screen.line(problem.message().indent(2).stripTrailing());
+    }
+    if (problems.size() > 1) {
+      screen.line(
+          "\nA manifest takes each key once, so merge these lines into the sections that it has.");
+    }
   }
 
   private static String effect(Plan plan) {
