@@ -10,6 +10,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.util.Map;
 import kafka.server.KafkaConfig;
 import kafka.server.KafkaRaftServer;
 import org.apache.kafka.common.Uuid;
@@ -29,9 +30,12 @@ public final class KafkaBroker implements AutoCloseable {
 
   private final KafkaRaftServer server;
   private final String bootstrapServers;
+  private final KafkaLogin login;
   private final Runnable release;
 
-  private KafkaBroker(KafkaRaftServer server, String bootstrapServers, Runnable release) {
+  private KafkaBroker(
+      KafkaRaftServer server, String bootstrapServers, KafkaLogin login, Runnable release) {
+    this.login = login;
     this.server = server;
     this.bootstrapServers = bootstrapServers;
     this.release = release;
@@ -39,12 +43,18 @@ public final class KafkaBroker implements AutoCloseable {
 
   /** Starts a durable broker on whatever {@code directory} holds. */
   public static KafkaBroker start(Path directory) {
-    return start(directory, Durability.FLUSH_EVERY_MESSAGE, Loopback::freePort);
+    return start(directory, Durability.FLUSH_EVERY_MESSAGE, Loopback::freePort, KafkaLogin.NONE);
+  }
+
+  /** As {@link #start(Path)}, for clients that have {@link #clientSettings} only. */
+  public static KafkaBroker startPrivate(Path directory) {
+    return start(
+        directory, Durability.FLUSH_EVERY_MESSAGE, Loopback::freePort, KafkaLogin.random());
   }
 
   /** As {@link #start(Path)}, on a port where clients in other processes can find it again. */
   public static KafkaBroker start(Path directory, int port) {
-    return start(directory, Durability.FLUSH_EVERY_MESSAGE, () -> port);
+    return start(directory, Durability.FLUSH_EVERY_MESSAGE, () -> port, KafkaLogin.NONE);
   }
 
   /** For tests: an empty broker under {@code directory} that never flushes and leaves no files. */
@@ -52,10 +62,15 @@ public final class KafkaBroker implements AutoCloseable {
     try {
       ThrowAwayDirectory home = new ThrowAwayDirectory(directory, "kafka-");
       KafkaBroker broker =
-          start(home.path(), Durability.LEAVE_TO_OPERATING_SYSTEM, Loopback::freePort);
+          start(
+              home.path(),
+              Durability.LEAVE_TO_OPERATING_SYSTEM,
+              Loopback::freePort,
+              KafkaLogin.NONE);
       return new KafkaBroker(
           broker.server,
           broker.bootstrapServers,
+          broker.login,
           () -> {
             broker.release.run();
             home.close();
@@ -66,7 +81,7 @@ public final class KafkaBroker implements AutoCloseable {
   }
 
   private static KafkaBroker start(
-      Path directory, Durability durability, Loopback.Launch<Integer> port) {
+      Path directory, Durability durability, Loopback.Launch<Integer> port, KafkaLogin login) {
     try {
       Path home = Files.createDirectories(directory).toRealPath();
       if (home.toString().contains(",")) {
@@ -79,7 +94,7 @@ public final class KafkaBroker implements AutoCloseable {
         if (!Files.isDirectory(data)) {
           format(home, data);
         }
-        return Loopback.retryIfPortTaken(() -> launch(data, port.run(), durability, lock));
+        return Loopback.retryIfPortTaken(() -> launch(data, port.run(), durability, login, lock));
       } catch (IOException | RuntimeException failure) {
         lock.close();
         throw failure;
@@ -91,6 +106,11 @@ public final class KafkaBroker implements AutoCloseable {
 
   public String bootstrapServers() {
     return bootstrapServers;
+  }
+
+  /** What a client needs beside the address. */
+  public Map<String, String> clientSettings() {
+    return login.client();
   }
 
   @Override
@@ -135,14 +155,15 @@ public final class KafkaBroker implements AutoCloseable {
     }
   }
 
-  private static KafkaBroker launch(Path data, int port, Durability durability, DirectoryLock lock)
+  private static KafkaBroker launch(
+      Path data, int port, Durability durability, KafkaLogin login, DirectoryLock lock)
       throws IOException {
     int controllerPort = Loopback.freePort();
     while (controllerPort == port) {
       controllerPort = Loopback.freePort();
     }
     KafkaConfig configuration =
-        new KafkaConfig(KafkaSettings.of(data, port, controllerPort, durability), false);
+        new KafkaConfig(KafkaSettings.of(data, port, controllerPort, durability, login), false);
     try {
       KafkaRaftServer server = new KafkaRaftServer(configuration, Time.SYSTEM);
       try {
@@ -151,7 +172,7 @@ public final class KafkaBroker implements AutoCloseable {
         server.shutdown();
         throw failure;
       }
-      return new KafkaBroker(server, Loopback.HOST + ":" + port, lock::close);
+      return new KafkaBroker(server, Loopback.HOST + ":" + port, login, lock::close);
     } catch (Exception failure) {
       // Scala code throws checked exceptions without declaring them.
       throw cannotStart(data, failure);

@@ -8,14 +8,15 @@ import java.util.Map;
 /** The settings of a broker that is alone, small, and started and stopped often. */
 final class KafkaSettings {
   static final int NODE_ID = 1;
+  static final String BROKER = "BROKER";
   static final String CONTROLLER = "CONTROLLER";
   private static final int MEBIBYTE = 1 << 20;
 
   private KafkaSettings() {}
 
   static Map<String, Object> of(
-      Path data, int brokerPort, int controllerPort, Durability durability) {
-    String broker = "PLAINTEXT://" + Loopback.HOST + ":" + brokerPort;
+      Path data, int brokerPort, int controllerPort, Durability durability, KafkaLogin login) {
+    String broker = BROKER + "://" + Loopback.HOST + ":" + brokerPort;
     String controller = Loopback.HOST + ":" + controllerPort;
     Map<String, Object> settings = new HashMap<>();
     settings.put("process.roles", "broker,controller");
@@ -36,6 +37,8 @@ final class KafkaSettings {
         });
     // Data may lie unused for months, and a group that lost its offsets would read it all again.
     settings.put("offsets.retention.minutes", Integer.MAX_VALUE);
+    settings.put("inter.broker.listener.name", BROKER);
+    settings.putAll(login.broker());
     keepOneCopy(settings);
     keepSmall(settings);
     avoidWaiting(settings);

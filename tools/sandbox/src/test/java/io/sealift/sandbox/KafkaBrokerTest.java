@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.kafka.clients.admin.Admin;
@@ -18,6 +19,7 @@ import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.config.ConfigResource;
+import org.apache.kafka.common.errors.SaslAuthenticationException;
 import org.apache.kafka.common.serialization.StringDeserializer;
 import org.apache.kafka.common.serialization.StringSerializer;
 import org.junit.jupiter.api.Test;
@@ -55,6 +57,25 @@ class KafkaBrokerTest {
     }
     try (KafkaBroker broker = KafkaBroker.start(directory)) {
       awaitValues(broker, "committed", "after the kill");
+    }
+  }
+
+  @Test
+  void aPrivateBrokerServesOnlyClientsThatHaveItsLogin() throws Exception {
+    try (KafkaBroker broker = KafkaBroker.startPrivate(directory)) {
+      Map<String, Object> settings = new HashMap<>(broker.clientSettings());
+      settings.putAll(
+          Map.of("bootstrap.servers", broker.bootstrapServers(), "enable.metrics.push", false));
+      try (Admin owner = Admin.create(settings)) {
+        assertThat(owner.describeCluster().nodes().get()).hasSize(1);
+      }
+      settings.put(
+          "sasl.jaas.config",
+          broker.clientSettings().get("sasl.jaas.config").replace("password=\"", "password=\"x"));
+      try (Admin stranger = Admin.create(settings)) {
+        assertThatThrownBy(() -> stranger.describeCluster().nodes().get())
+            .hasCauseInstanceOf(SaslAuthenticationException.class);
+      }
     }
   }
 

@@ -5,12 +5,22 @@ import java.util.Map;
 import org.apache.kafka.clients.CommonClientConfigs;
 
 /** The settings that all of Sealift's Kafka clients share. */
-public record Kafka(String bootstrapServers) {
+public record Kafka(String bootstrapServers, Map<String, String> login) {
   /** Room for the contract of the widest table. */
   public static final int MAX_MESSAGE_BYTES = 8 << 20;
 
+  public Kafka(String bootstrapServers) {
+    this(bootstrapServers, Map.of());
+  }
+
+  @Override
+  public String toString() {
+    return bootstrapServers;
+  }
+
   public Map<String, Object> properties(Map<String, Object> own) {
     Map<String, Object> properties = new HashMap<>(own);
+    properties.putAll(login);
     properties.put(CommonClientConfigs.BOOTSTRAP_SERVERS_CONFIG, bootstrapServers);
     properties.put(CommonClientConfigs.ENABLE_METRICS_PUSH_CONFIG, false);
     properties.put(CommonClientConfigs.METRIC_REPORTER_CLASSES_CONFIG, "");

@@ -25,9 +25,9 @@ public final class Node implements Running {
   private final List<Worker> workers = new ArrayList<>();
 
   /** Connects to Kafka, creates the topics that are missing and checks the others. */
-  public Node(Settings settings) {
+  public Node(Settings settings, Kafka kafka) {
     this.settings = settings;
-    kafka = new Kafka(settings.bootstrapServers());
+    this.kafka = kafka;
     TopicCheck.ensure(kafka, settings.partitions());
     journal = keep(new JournalClient(kafka, settings.partitions()));
   }

@@ -4,6 +4,7 @@ import io.quarkus.runtime.Quarkus;
 import io.quarkus.runtime.QuarkusApplication;
 import io.quarkus.runtime.ShutdownEvent;
 import io.sealift.core.failure.SealiftException;
+import io.sealift.worker.kafka.Kafka;
 import jakarta.enterprise.event.Observes;
 import org.eclipse.microprofile.config.ConfigProvider;
 import org.jspecify.annotations.Nullable;
@@ -22,7 +23,8 @@ public abstract class Service implements QuarkusApplication {
   @Override
   public int run(String... arguments) {
     try {
-      Node started = new Node(Settings.of(ConfigProvider.getConfig()));
+      Settings settings = Settings.of(ConfigProvider.getConfig());
+      Node started = new Node(settings, new Kafka(settings.bootstrapServers()));
       node = started;
       start(started);
     } catch (SealiftException e) {

@@ -11,6 +11,7 @@ import io.sealift.journal.api.Runs;
 import io.sealift.publisher.PublisherService;
 import io.sealift.sandbox.KafkaBroker;
 import io.sealift.sealer.SealerService;
+import io.sealift.worker.kafka.Kafka;
 import io.sealift.worker.kafka.RunBoard;
 import io.sealift.worker.node.Node;
 import io.sealift.worker.node.Settings;
@@ -43,20 +44,20 @@ public final class Pipeline implements AutoCloseable {
                     installation(directory),
                     "store.directory",
                     directory.resolve("store").toString()));
-    broker = KafkaBroker.start(directory.resolve("kafka"));
+    // Whoever can send the journal a manifest can run SQL with this user's connections.
+    broker = KafkaBroker.startPrivate(directory.resolve("kafka"));
     try {
       node =
           new Node(
               settings.with(
                   Map.of(
-                      "kafka.bootstrap-servers",
-                      broker.bootstrapServers(),
                       "kafka.partitions",
                       "1",
                       "journal.state-directory",
                       directory.resolve("journal").toString(),
                       "journal.replica",
-                      "local")));
+                      "local")),
+              new Kafka(broker.bootstrapServers(), broker.clientSettings()));
       board = node.keep(new RunBoard(node.kafka()));
     } catch (RuntimeException e) {
       broker.close();
