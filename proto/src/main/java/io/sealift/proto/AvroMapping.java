@@ -53,7 +53,8 @@ record AvroMapping(Schema schema, UnaryOperator<Object> toAvro, UnaryOperator<Ob
     if (type.isEnum()) {
       return enumeration(type);
     }
-    if (type.isSealed()) {
+    // Newer JDKs seal some of the scalar classes too.
+    if (type.isSealed() && type.isInterface()) {
       return union(type);
     }
     return requireNonNull(SCALARS.get(type), type.getName());

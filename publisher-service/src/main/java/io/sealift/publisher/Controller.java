@@ -53,7 +53,17 @@ public record Controller(
 
   private void write(Work.WriteEvidence work, Lease lease) {
     String run = lease.task().run();
-    Evidence evidence = Evidence.of(run, work, lease.chunks());
+    List<ChunkSummary> chunks = lease.chunks();
+    Receipt receipt = work.receipt();
+    if (receipt.run().equals(run)
+        && chunks.stream().mapToLong(chunk -> chunk.draft().rows()).sum()
+            != receipt.digest().rows()) {
+      // Evidence is written once, so a worker that outlived the run's records must write none.
+      throw new SealiftException(
+          Failure.retryable(
+              ErrorCode.WORKER_LOST, "The journal no longer lists this run's chunks."));
+    }
+    Evidence evidence = Evidence.of(run, work, chunks);
     byte[] json = (Json.of(evidence) + "\n").getBytes(UTF_8);
     String key = layout.evidence(run);
     boolean wasThere =

@@ -72,6 +72,8 @@ class EvidenceTest {
 
   private final List<Outcome> reported = new ArrayList<>();
 
+  private boolean forgotten;
+
   private Path file() {
     return directory.resolve("prod/evidence/" + RUN + ".json");
   }
@@ -130,6 +132,13 @@ class EvidenceTest {
   }
 
   @Test
+  void noEvidenceIsWrittenOnceTheJournalHasForgottenTheChunks() {
+    forgotten = true;
+    assertThatThrownBy(this::writeEvidence).hasMessageStartingWith("WORKER_LOST");
+    assertThat(file()).doesNotExist();
+  }
+
+  @Test
   void version1Opens() throws IOException {
     assertThat(Evidence.receiptIn(Files.readString(SAMPLE))).isEqualTo(ReceiptDocument.of(RECEIPT));
   }
@@ -176,6 +185,9 @@ class EvidenceTest {
 
     @Override
     public List<ChunkSummary> chunks() {
+      if (forgotten) {
+        return List.of();
+      }
       ChunkId id = new ChunkId(RUN, 1, 0);
       Attempt attempt = new Attempt("prod", RUN, "b".repeat(32));
       Draft draft =

@@ -67,7 +67,7 @@ public class Application implements QuarkusApplication {
     } catch (SandboxException e) {
       screen.refusal(
           List.of(Failure.of(ErrorCode.DEPENDENCY_MISSING, String.valueOf(e.getMessage()))));
-    } catch (RuntimeException e) {
+    } catch (RuntimeException | Error e) {
       LOG.error("Unexpected failure", e);
       screen.refusal(
           List.of(
