@@ -54,7 +54,7 @@ final class Databases {
   }
 
   static void refill(String table, int rows, String label) {
-    // ClickHouse 18.16 can spin for minutes in TRUNCATE.
+
     source().execute("DROP TABLE IF EXISTS " + table);
     source()
         .execute(
@@ -67,9 +67,11 @@ final class Databases {
                 + table
                 + " SELECT toUInt32(number), toDateTime(1735689600 + number * 3600, 'UTC'), '"
                 + label
+                // In ClickHouse 18.16, numbers(0) never ends.
                 + "' FROM numbers("
-                + rows
-                + ")");
+                + (rows + 1)
+                + ") WHERE number < "
+                + rows);
   }
 
   /** How many of an hourly table's rows in the target have each label. */
