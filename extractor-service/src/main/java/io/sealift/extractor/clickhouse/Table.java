@@ -25,6 +25,8 @@ record Table(TableName name, String engine, String sortingKey, List<Token> defin
   private static final Set<String> QUEUES =
       Set.of("Kafka", "RabbitMQ", "NATS", "FileLog", "S3Queue", "AzureQueue");
 
+  private static final int LISTING_TRIES = 20;
+
   static Optional<Table> find(Session session, TableName name) {
     return where(session, database(name), "name = " + Sql.literal(name.name())).stream()
         .findFirst();
@@ -36,7 +38,7 @@ record Table(TableName name, String engine, String sortingKey, List<Token> defin
         "SELECT name, engine, sorting_key, create_table_query FROM system.tables"
             + " WHERE database = %s AND %s ORDER BY name"
                 .formatted(Sql.literal(database), condition);
-    return session.rows(sql).stream()
+    return list(session, sql).stream()
         .filter(row -> row.size() == 4)
         .map(
             row ->
@@ -46,6 +48,19 @@ record Table(TableName name, String engine, String sortingKey, List<Token> defin
                     row.get(2),
                     Lexer.tokens(row.get(3))))
         .toList();
+  }
+
+  /** ClickHouse 18.16 refuses a listing during which any table of the database is dropped. */
+  private static List<List<String>> list(Session session, String sql) {
+    for (int tries = 1; ; tries++) {
+      try {
+        return session.rows(sql);
+      } catch (QueryRefusedException refused) {
+        if (!refused.is(ServerCode.UNKNOWN_TABLE) || tries == LISTING_TRIES) {
+          throw refused;
+        }
+      }
+    }
   }
 
   static String database(TableName name) {
