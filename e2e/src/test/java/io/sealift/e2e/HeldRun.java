@@ -66,9 +66,7 @@ final class HeldRun implements AutoCloseable {
   }
 
   private Stream<Program> sealers() {
-    return Deployment.replicas("sealer").stream()
-        .map(deployment.services::get)
-        .filter(Program::isAlive);
+    return Deployment.replicas("sealer").stream().map(deployment.services::get);
   }
 
   void awaitMoment() {
@@ -116,7 +114,7 @@ final class HeldRun implements AutoCloseable {
   }
 
   void thawWorker() {
-    if (frozen != null && frozen.isAlive()) {
+    if (frozen != null) {
       frozen.thaw();
     }
     frozen = null;

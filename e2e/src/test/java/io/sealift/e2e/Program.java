@@ -90,18 +90,26 @@ final class Program implements AutoCloseable {
         .awaitExit(0);
   }
 
-  /** SIGSTOP, and a wait until it has taken effect. */
+  /** SIGSTOP, and a wait until it has taken effect. The process may have ended already. */
   void freeze() {
-    signal("STOP");
+    signalIfAlive("STOP");
     Path status = Path.of("/proc", Long.toString(process.pid()), "status");
     await()
         .atMost(PATIENCE)
         .pollInterval(Duration.ofMillis(10))
-        .until(() -> read(status).contains("(stopped)"));
+        .ignoreException(UncheckedIOException.class)
+        .until(() -> !process.isAlive() || read(status).contains("(stopped)"));
   }
 
   void thaw() {
-    signal("CONT");
+    signalIfAlive("CONT");
+  }
+
+  private void signalIfAlive(String name) {
+    if (process.isAlive()) {
+      String kill = "kill -" + name + " " + process.pid() + " || true";
+      new Program("kill", List.of("sh", "-c", kill), Map.of()).awaitExit(0);
+    }
   }
 
   List<ProcessHandle> descendants() {

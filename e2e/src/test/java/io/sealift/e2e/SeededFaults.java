@@ -14,7 +14,7 @@ import org.junit.jupiter.api.Test;
  * held for each, all strike, some seconds pass, and then every run must be delivered.
  */
 abstract class SeededFaults {
-  private static final int FAULTS_PER_ROUND = 5;
+  private static final int FAULTS_PER_ROUND = 8;
   private static final int LONGEST_TROUBLE_MILLIS = 9_000;
 
   private enum Fault {

@@ -25,7 +25,10 @@ final class Transfer implements AutoCloseable {
             "CREATE TABLE "
                 + name
                 + " (id UInt32, at DateTime('UTC'), label String) ENGINE = MergeTree ORDER BY id");
-    Databases.refill(name, ROWS, label);
+    Databases.source()
+        .execute(
+            "INSERT INTO %s SELECT toUInt32(number), toDateTime(1735689600 + number, 'UTC'), '%s' FROM numbers(%s)"
+                .formatted(name, label, ROWS));
     // No key, so that rows which arrive twice would show.
     target(
         "CREATE TABLE dbo." + name + " (id bigint NOT NULL, at datetime2(0), label nvarchar(20))");
