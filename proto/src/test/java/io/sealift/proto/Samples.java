@@ -30,7 +30,7 @@ final class Samples {
     if (kind.isEnum()) {
       return List.of(kind.getEnumConstants()[serial++ % kind.getEnumConstants().length]);
     }
-    if (kind.isSealed()) {
+    if (kind.isSealed() && kind.isInterface()) {
       return Stream.of(kind.getPermittedSubclasses())
           .flatMap(member -> of(member).stream())
           .toList();
