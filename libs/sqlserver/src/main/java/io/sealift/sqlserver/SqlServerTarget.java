@@ -31,8 +31,6 @@ import java.util.function.Supplier;
 
 /** A SQL Server database as a target. Thread-safe; it holds no connection between calls. */
 public final class SqlServerTarget implements Target {
-  public static final String DEFAULT_SCHEMA = "sealift";
-
   /** How long dropping an attempt table waits for a reader. */
   private static final Duration DROP_TIMEOUT = Duration.ofSeconds(5);
 
