@@ -88,14 +88,14 @@ final class Broker implements AutoCloseable {
   Optional<String> activeJournal() throws ExecutionException, InterruptedException {
     TopicPartition partition =
         new TopicPartition(
-            Topics.COMMANDS,
+            Topics.DEFAULT.commands(),
             Utils.toPositive(Utils.murmur2("target".getBytes(UTF_8))) % Deployment.PARTITIONS);
     try (Admin admin = Admin.create(clientSettings())) {
       return admin
-          .describeConsumerGroups(List.of(Topics.JOURNAL_APPLICATION))
+          .describeConsumerGroups(List.of(Topics.DEFAULT.journalApplication()))
           .all()
           .get()
-          .get(Topics.JOURNAL_APPLICATION)
+          .get(Topics.DEFAULT.journalApplication())
           .members()
           .stream()
           .filter(member -> member.assignment().topicPartitions().contains(partition))
@@ -110,8 +110,12 @@ final class Broker implements AutoCloseable {
   void litter(Random random) {
     List<String> topics =
         Stream.concat(
-                Stream.of(Topics.COMMANDS, Topics.REPLIES, Topics.STATUS, Topics.JOURNAL),
-                Stream.of(Stage.values()).map(Topics::offers))
+                Stream.of(
+                    Topics.DEFAULT.commands(),
+                    Topics.DEFAULT.replies(),
+                    Topics.DEFAULT.status(),
+                    Topics.DEFAULT.journal()),
+                Stream.of(Stage.values()).map(Topics.DEFAULT::offers))
             .toList();
     Map<String, String> contents = KafkaContents.read(address());
     try (KafkaProducer<String, byte[]> producer =

@@ -32,6 +32,7 @@ public final class JournalHost implements Running {
 
   public JournalHost(Node node) {
     Settings settings = node.settings();
+    Topics topics = node.kafka().topics();
     Journal journal =
         new Journal(
             new JournalSettings(
@@ -45,8 +46,8 @@ public final class JournalHost implements Running {
           .loadLibrary(Files.createDirectories(settings.stateDirectory()).toString());
       streams =
           new KafkaStreams(
-              JournalTopology.of(journal),
-              new StreamsConfig(node.kafka().properties(properties(settings))));
+              JournalTopology.of(journal, topics),
+              new StreamsConfig(node.kafka().properties(properties(settings, topics))));
     } catch (IOException | StreamsException e) {
       throw new SealiftException(
           ErrorCode.CONFIGURATION_INVALID,
@@ -60,9 +61,9 @@ public final class JournalHost implements Running {
     streams.start();
   }
 
-  private static Map<String, Object> properties(Settings settings) {
+  private static Map<String, Object> properties(Settings settings, Topics topics) {
     Map<String, Object> properties = new HashMap<>();
-    properties.put(StreamsConfig.APPLICATION_ID_CONFIG, Topics.JOURNAL_APPLICATION);
+    properties.put(StreamsConfig.APPLICATION_ID_CONFIG, topics.journalApplication());
     properties.put(StreamsConfig.STATE_DIR_CONFIG, settings.stateDirectory().toString());
     properties.put(StreamsConfig.PROCESSING_GUARANTEE_CONFIG, StreamsConfig.EXACTLY_ONCE_V2);
     // Every step of every chunk waits for a commit, but on a busy machine a shorter interval

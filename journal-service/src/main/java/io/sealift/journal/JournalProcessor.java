@@ -49,11 +49,13 @@ final class JournalProcessor extends ContextualProcessor<String, byte[], String,
       Formats.REQUEST.encode(new Request("tick", new Command.Tick()));
 
   private final Journal journal;
+  private final Topics topics;
   private final Set<String> reportedFaults = new HashSet<>();
   private final RandomGenerator random = new SecureRandom();
   private Instant nextTick = Instant.MIN;
 
-  JournalProcessor(Journal journal) {
+  JournalProcessor(Journal journal, Topics topics) {
+    this.topics = topics;
     this.journal = journal;
   }
 
@@ -67,7 +69,7 @@ final class JournalProcessor extends ContextualProcessor<String, byte[], String,
     if (!now().isBefore(nextTick) && journal.awaitsTime(new StoredState(store()), now())) {
       nextTick = now().plus(SLOW_TICK);
       send(
-          Topics.COMMANDS,
+          topics.commands(),
           Integer.toString(context().taskId().partition()),
           Optional.of(TICK_MESSAGE));
     }
@@ -98,14 +100,14 @@ final class JournalProcessor extends ContextualProcessor<String, byte[], String,
             (stage, offers) ->
                 offers.forEach(
                     (task, offer) ->
-                        send(Topics.offers(stage), task, offer.map(Formats.OFFER::encode))));
+                        send(topics.offers(stage), task, offer.map(Formats.OFFER::encode))));
     effects
         .statuses()
-        .forEach((run, status) -> send(Topics.STATUS, run, status.map(Formats.STATUS::encode)));
+        .forEach((run, status) -> send(topics.status(), run, status.map(Formats.STATUS::encode)));
     if (request.command() instanceof Command.Tick) {
       nextTick = Instant.MIN;
     } else {
-      send(Topics.REPLIES, request.id(), Optional.of(Formats.REPLY.encode(effects.reply())));
+      send(topics.replies(), request.id(), Optional.of(Formats.REPLY.encode(effects.reply())));
     }
   }
 

@@ -22,12 +22,12 @@ final class JournalTopology {
 
   private JournalTopology() {}
 
-  static Topology of(Journal journal) {
+  static Topology of(Journal journal, Topics topics) {
     Topology topology =
         new Topology()
             .addSource(
-                SOURCE, new StringDeserializer(), new ByteArrayDeserializer(), Topics.COMMANDS)
-            .addProcessor(PROCESSOR, () -> new JournalProcessor(journal), SOURCE)
+                SOURCE, new StringDeserializer(), new ByteArrayDeserializer(), topics.commands())
+            .addProcessor(PROCESSOR, () -> new JournalProcessor(journal, topics), SOURCE)
             .addStateStore(
                 Stores.keyValueStoreBuilder(
                     Stores.persistentKeyValueStore(Topics.JOURNAL_STORE),
@@ -35,7 +35,8 @@ final class JournalTopology {
                     Serdes.ByteArray()),
                 PROCESSOR);
     Stream.concat(
-            Stream.of(Topics.REPLIES, Topics.STATUS), Stream.of(Stage.values()).map(Topics::offers))
+            Stream.of(topics.replies(), topics.status()),
+            Stream.of(Stage.values()).map(topics::offers))
         .forEach(
             topic ->
                 topology.addSink(
@@ -44,8 +45,8 @@ final class JournalTopology {
     StreamPartitioner<String, byte[]> toSender =
         (topic, key, value, partitions) -> Optional.of(Set.of(Integer.valueOf(key)));
     return topology.addSink(
-        Topics.COMMANDS,
-        Topics.COMMANDS,
+        topics.commands(),
+        topics.commands(),
         new StringSerializer(),
         new ByteArraySerializer(),
         toSender,

@@ -47,16 +47,19 @@ class JournalTopologyTest {
   @BeforeEach
   void start(@TempDir Path directory) throws IOException {
     Properties properties = new Properties();
-    properties.setProperty(StreamsConfig.APPLICATION_ID_CONFIG, Topics.JOURNAL_APPLICATION);
+    properties.setProperty(
+        StreamsConfig.APPLICATION_ID_CONFIG, Topics.DEFAULT.journalApplication());
     properties.setProperty(StreamsConfig.STATE_DIR_CONFIG, directory.toString());
     Duration minute = Duration.ofMinutes(1);
     driver =
         new TopologyTestDriver(
-            JournalTopology.of(new Journal(new JournalSettings("test", minute, minute, minute))),
+            JournalTopology.of(
+                new Journal(new JournalSettings("test", minute, minute, minute)), Topics.DEFAULT),
             properties,
             NOW);
     commands =
-        driver.createInputTopic(Topics.COMMANDS, new StringSerializer(), new ByteArraySerializer());
+        driver.createInputTopic(
+            Topics.DEFAULT.commands(), new StringSerializer(), new ByteArraySerializer());
     Manifest manifest =
         ManifestReader.read(
             Files.writeString(
@@ -92,12 +95,13 @@ class JournalTopologyTest {
   void aRequestBecomesRecordsAnOfferAStatusAndAReply() {
     commands.pipeInput("b", submit, NOW);
 
-    RunStatus status = ((Reply.Status) read(Topics.REPLIES, Formats.REPLY).get(0)).status();
-    assertThat(read(Topics.STATUS, Formats.STATUS)).containsExactly(status);
-    assertThat(read(Topics.offers(Stage.INSPECT), Formats.OFFER))
+    RunStatus status =
+        ((Reply.Status) read(Topics.DEFAULT.replies(), Formats.REPLY).get(0)).status();
+    assertThat(read(Topics.DEFAULT.status(), Formats.STATUS)).containsExactly(status);
+    assertThat(read(Topics.DEFAULT.offers(Stage.INSPECT), Formats.OFFER))
         .extracting(offer -> offer.task().run())
         .containsExactly(status.run());
-    assertThat(driver.producedTopicNames()).contains(Topics.JOURNAL);
+    assertThat(driver.producedTopicNames()).contains(Topics.DEFAULT.journal());
   }
 
   @Test
@@ -105,7 +109,7 @@ class JournalTopologyTest {
     commands.pipeInput("b", "not Avro".getBytes(UTF_8), NOW);
     commands.pipeInput("b", null, NOW);
     commands.pipeInput("b", submit, NOW);
-    assertThat(read(Topics.REPLIES, Formats.REPLY))
+    assertThat(read(Topics.DEFAULT.replies(), Formats.REPLY))
         .singleElement()
         .isInstanceOf(Reply.Status.class);
   }
@@ -113,10 +117,10 @@ class JournalTopologyTest {
   @Test
   void anOldRequestThatKafkaHandsOutAgainStartsNothing() {
     commands.pipeInput("b", submit, NOW.minus(JournalProcessor.REQUEST_LIFE).minusSeconds(1));
-    assertThat(read(Topics.REPLIES, Formats.REPLY))
+    assertThat(read(Topics.DEFAULT.replies(), Formats.REPLY))
         .singleElement()
         .isInstanceOf(Reply.Refused.class);
-    assertThat(read(Topics.offers(Stage.INSPECT), Formats.OFFER)).isEmpty();
+    assertThat(read(Topics.DEFAULT.offers(Stage.INSPECT), Formats.OFFER)).isEmpty();
   }
 
   @Test
@@ -130,13 +134,13 @@ class JournalTopologyTest {
     commands.pipeInput("b", submit, NOW);
     driver.advanceWallClockTime(Duration.ofSeconds(10));
 
-    assertThat(read(Topics.offers(Stage.INSPECT), Formats.OFFER)).hasSize(2);
+    assertThat(read(Topics.DEFAULT.offers(Stage.INSPECT), Formats.OFFER)).hasSize(2);
   }
 
   @Test
   void ticksThatWaitedInABacklogEndNoLease() {
     commands.pipeInput("b", submit, NOW);
-    TaskRef task = read(Topics.offers(Stage.INSPECT), Formats.OFFER).get(0).task();
+    TaskRef task = read(Topics.DEFAULT.offers(Stage.INSPECT), Formats.OFFER).get(0).task();
     commands.pipeInput("b", encode(new Command.Claim(task, "token")), NOW);
     commands.pipeInput("b", encode(new Command.Tick()), NOW);
     // The journal's own tick gives a fresh term after a gap, so the lease is put back as it was.
@@ -148,7 +152,9 @@ class JournalTopologyTest {
     commands.pipeInput("b", encode(new Command.Tick()), NOW.plusSeconds(1));
     commands.pipeInput("b", encode(new Command.Renew(task.next(), "token")), NOW.plusSeconds(2));
 
-    assertThat(read(Topics.REPLIES, Formats.REPLY)).last().isInstanceOf(Reply.Accepted.class);
+    assertThat(read(Topics.DEFAULT.replies(), Formats.REPLY))
+        .last()
+        .isInstanceOf(Reply.Accepted.class);
   }
 
   private static byte[] encode(Command command) {
@@ -162,6 +168,6 @@ class JournalTopologyTest {
 
     commands.pipeInput("b", submit, NOW);
     driver.advanceWallClockTime(Duration.ofSeconds(10));
-    assertThat(read(Topics.offers(Stage.INSPECT), Formats.OFFER)).hasSize(2);
+    assertThat(read(Topics.DEFAULT.offers(Stage.INSPECT), Formats.OFFER)).hasSize(2);
   }
 }

@@ -3,26 +3,48 @@ package io.sealift.proto;
 import io.sealift.core.work.Stage;
 import java.util.Locale;
 
-/** The names of the Kafka topics. */
-public final class Topics {
-  /** Keyed by target connection, so that all its records share a partition. */
-  public static final String COMMANDS = "sealift.commands";
+/** The names of one installation's Kafka topics. */
+public record Topics(String prefix) {
+  public static final Topics DEFAULT = new Topics("sealift");
 
-  public static final String REPLIES = "sealift.replies";
-
-  /** Compacted: the latest status of each run. */
-  public static final String STATUS = "sealift.status";
-
-  public static final String JOURNAL_APPLICATION = "sealift";
   public static final String JOURNAL_STORE = "journal";
 
-  /** The journal itself. Kafka Streams derives this name. */
-  public static final String JOURNAL = JOURNAL_APPLICATION + "-" + JOURNAL_STORE + "-changelog";
+  /** Keyed by target connection, so that all its records share a partition. */
+  public String commands() {
+    return prefix + ".commands";
+  }
 
-  private Topics() {}
+  public String replies() {
+    return prefix + ".replies";
+  }
+
+  /** Compacted: the latest status of each run, series and schedule. */
+  public String status() {
+    return prefix + ".status";
+  }
+
+  /** Requests from outside, as CloudEvents or plain JSON. */
+  public String triggers() {
+    return prefix + ".triggers";
+  }
+
+  /** Outcomes for the outside, as CloudEvents. */
+  public String events() {
+    return prefix + ".events";
+  }
+
+  /** The journal's consumer group, and the start of its transactional ids. */
+  public String journalApplication() {
+    return prefix;
+  }
+
+  /** The journal itself. Kafka Streams derives this name. */
+  public String journal() {
+    return journalApplication() + "-" + JOURNAL_STORE + "-changelog";
+  }
 
   /** Keyed by task; a null value withdraws an offer. */
-  public static String offers(Stage stage) {
-    return "sealift." + stage.name().toLowerCase(Locale.ROOT);
+  public String offers(Stage stage) {
+    return prefix + "." + stage.name().toLowerCase(Locale.ROOT);
   }
 }

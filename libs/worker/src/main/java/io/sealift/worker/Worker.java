@@ -8,7 +8,6 @@ import io.sealift.core.work.Outcome;
 import io.sealift.core.work.Stage;
 import io.sealift.core.work.StageHandler;
 import io.sealift.proto.Formats;
-import io.sealift.proto.Topics;
 import io.sealift.worker.kafka.JournalClient;
 import io.sealift.worker.kafka.Kafka;
 import io.sealift.worker.kafka.Subscription;
@@ -62,7 +61,11 @@ public final class Worker implements Running {
     name = stage.name().toLowerCase(Locale.ROOT);
     offers =
         new Subscription<>(
-            kafka, Topics.offers(stage), Subscription.From.NOW, Formats.OFFER, backlog::hear);
+            kafka,
+            kafka.topics().offers(stage),
+            Subscription.From.NOW,
+            Formats.OFFER,
+            backlog::hear);
     heartbeats =
         Executors.newScheduledThreadPool(threads, task -> daemon(task, name + "-heartbeat"));
     pool = Executors.newFixedThreadPool(threads, task -> daemon(task, name));

@@ -49,12 +49,15 @@ public final class JournalClient implements Running, LiveRuns {
   private final KafkaProducer<String, byte[]> producer;
   private final Subscription<Reply> replies;
   private final int partitions;
+  private final Topics topics;
   private volatile boolean closed;
 
   public JournalClient(Kafka kafka, int partitions) {
     this.partitions = partitions;
+    topics = kafka.topics();
     replies =
-        new Subscription<>(kafka, Topics.REPLIES, Subscription.From.NOW, Formats.REPLY, this::hear);
+        new Subscription<>(
+            kafka, topics.replies(), Subscription.From.NOW, Formats.REPLY, this::hear);
     producer =
         new KafkaProducer<>(
             kafka.properties(
@@ -129,7 +132,7 @@ public final class JournalClient implements Running, LiveRuns {
     waiting.put(request.id(), reply);
     try {
       while (!closed && Instant.now().isBefore(deadline)) {
-        send(new ProducerRecord<>(Topics.COMMANDS, partition, connection, message));
+        send(new ProducerRecord<>(topics.commands(), partition, connection, message));
         Optional<Reply> answer =
             reply
                 .thenApply(Optional::of)

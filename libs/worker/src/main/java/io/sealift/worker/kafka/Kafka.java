@@ -1,16 +1,17 @@
 package io.sealift.worker.kafka;
 
+import io.sealift.proto.Topics;
 import java.util.HashMap;
 import java.util.Map;
 import org.apache.kafka.clients.CommonClientConfigs;
 
 /** The settings that all of Sealift's Kafka clients share. */
-public record Kafka(String bootstrapServers, Map<String, String> login) {
+public record Kafka(String bootstrapServers, Map<String, String> login, Topics topics) {
   /** Room for the contract of the widest table. */
   public static final int MAX_MESSAGE_BYTES = 8 << 20;
 
   public Kafka(String bootstrapServers) {
-    this(bootstrapServers, Map.of());
+    this(bootstrapServers, Map.of(), Topics.DEFAULT);
   }
 
   @Override

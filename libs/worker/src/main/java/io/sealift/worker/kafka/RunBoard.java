@@ -2,7 +2,6 @@ package io.sealift.worker.kafka;
 
 import io.sealift.core.run.RunStatus;
 import io.sealift.proto.Formats;
-import io.sealift.proto.Topics;
 import io.sealift.worker.node.Running;
 import java.util.List;
 import java.util.Map;
@@ -21,7 +20,11 @@ public final class RunBoard implements Running {
   public RunBoard(Kafka kafka) {
     subscription =
         new Subscription<>(
-            kafka, Topics.STATUS, Subscription.From.BEGINNING, Formats.STATUS, this::hear);
+            kafka,
+            kafka.topics().status(),
+            Subscription.From.BEGINNING,
+            Formats.STATUS,
+            this::hear);
   }
 
   private void hear(String run, Optional<RunStatus> status) {

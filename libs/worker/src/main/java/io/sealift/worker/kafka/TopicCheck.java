@@ -40,19 +40,21 @@ public final class TopicCheck {
   /** A topic; only the journal's own two depend on their number of partitions. */
   private record Wanted(String name, String policy, boolean partitioned) {}
 
-  private static final List<Wanted> TOPICS =
-      Stream.concat(
-              Stream.of(
-                  new Wanted(Topics.JOURNAL, TopicConfig.CLEANUP_POLICY_COMPACT, true),
-                  new Wanted(Topics.COMMANDS, TopicConfig.CLEANUP_POLICY_DELETE, true),
-                  new Wanted(Topics.STATUS, TopicConfig.CLEANUP_POLICY_COMPACT, false),
-                  new Wanted(Topics.REPLIES, TopicConfig.CLEANUP_POLICY_DELETE, false)),
-              Stream.of(Stage.values())
-                  .map(
-                      stage ->
-                          new Wanted(
-                              Topics.offers(stage), TopicConfig.CLEANUP_POLICY_DELETE, false)))
-          .toList();
+  private static List<Wanted> wanted(Topics topics) {
+    return Stream.concat(
+            Stream.of(
+                new Wanted(topics.journal(), TopicConfig.CLEANUP_POLICY_COMPACT, true),
+                new Wanted(topics.commands(), TopicConfig.CLEANUP_POLICY_DELETE, true),
+                new Wanted(topics.status(), TopicConfig.CLEANUP_POLICY_COMPACT, false),
+                new Wanted(topics.replies(), TopicConfig.CLEANUP_POLICY_DELETE, false),
+                new Wanted(topics.triggers(), TopicConfig.CLEANUP_POLICY_DELETE, false),
+                new Wanted(topics.events(), TopicConfig.CLEANUP_POLICY_DELETE, false)),
+            Stream.of(Stage.values())
+                .map(
+                    stage ->
+                        new Wanted(topics.offers(stage), TopicConfig.CLEANUP_POLICY_DELETE, false)))
+        .toList();
+  }
 
   private TopicCheck() {}
 
@@ -66,8 +68,9 @@ public final class TopicCheck {
                     timeout,
                     AdminClientConfig.REQUEST_TIMEOUT_MS_CONFIG,
                     timeout)))) {
-      createMissing(admin, partitions);
-      List<Failure> problems = problemsOnceKnown(admin, partitions);
+      List<Wanted> wanted = wanted(kafka.topics());
+      createMissing(admin, wanted, partitions);
+      List<Failure> problems = problemsOnceKnown(admin, wanted, partitions);
       if (!problems.isEmpty()) {
         throw new SealiftException(problems);
       }
@@ -83,10 +86,10 @@ public final class TopicCheck {
     }
   }
 
-  private static void createMissing(Admin admin, int partitions) {
+  private static void createMissing(Admin admin, List<Wanted> wanted, int partitions) {
     Set<String> existing = await(admin.listTopics().names());
     List<NewTopic> missing =
-        TOPICS.stream()
+        wanted.stream()
             .filter(topic -> !existing.contains(topic.name()))
             .map(topic -> newTopic(topic, partitions))
             .toList();
@@ -120,11 +123,11 @@ public final class TopicCheck {
   }
 
   /** A broker learns of a new topic a moment after the controller has created it. */
-  private static List<Failure> problemsOnceKnown(Admin admin, int partitions) {
+  private static List<Failure> problemsOnceKnown(Admin admin, List<Wanted> wanted, int partitions) {
     Instant deadline = Instant.now().plus(TIMEOUT);
     while (true) {
       try {
-        return problems(admin, partitions);
+        return problems(admin, wanted, partitions);
       } catch (CompletionException e) {
         if (!(e.getCause() instanceof UnknownTopicOrPartitionException)
             || Instant.now().isAfter(deadline)) {
@@ -135,13 +138,13 @@ public final class TopicCheck {
     }
   }
 
-  private static List<Failure> problems(Admin admin, int partitions) {
+  private static List<Failure> problems(Admin admin, List<Wanted> wanted, int partitions) {
     Map<String, TopicDescription> descriptions =
-        await(admin.describeTopics(TOPICS.stream().map(Wanted::name).toList()).allTopicNames());
+        await(admin.describeTopics(wanted.stream().map(Wanted::name).toList()).allTopicNames());
     Map<ConfigResource, Config> configs =
-        await(admin.describeConfigs(TOPICS.stream().map(TopicCheck::resource).toList()).all());
+        await(admin.describeConfigs(wanted.stream().map(TopicCheck::resource).toList()).all());
     List<Failure> problems = new ArrayList<>();
-    for (Wanted topic : TOPICS) {
+    for (Wanted topic : wanted) {
       int actual = requireNonNull(descriptions.get(topic.name())).partitions().size();
       if (topic.partitioned() && actual != partitions) {
         problems.add(

@@ -29,7 +29,7 @@ class TopicCheckTest {
       IntStream.range(0, 3).parallel().forEach(service -> TopicCheck.ensure(kafka, 2));
       try (Admin admin = Admin.create(kafka.properties(Map.of()))) {
         assertThat(admin.listTopics().names().get())
-            .hasSize(10)
+            .hasSize(12)
             .contains("sealift-journal-changelog", "sealift.import");
         assertThatCode(() -> TopicCheck.ensure(kafka, 2)).doesNotThrowAnyException();
         assertThatThrownBy(() -> TopicCheck.ensure(kafka, 3))
@@ -42,7 +42,8 @@ class TopicCheckTest {
         admin
             .incrementalAlterConfigs(
                 Map.of(
-                    new ConfigResource(ConfigResource.Type.TOPIC, Topics.JOURNAL), List.of(expire)))
+                    new ConfigResource(ConfigResource.Type.TOPIC, Topics.DEFAULT.journal()),
+                    List.of(expire)))
             .all()
             .get();
         await()

@@ -8,6 +8,7 @@ import io.sealift.importer.ImporterService;
 import io.sealift.journal.JournalHost;
 import io.sealift.journal.api.ManifestFolder;
 import io.sealift.journal.api.Runs;
+import io.sealift.proto.Topics;
 import io.sealift.publisher.PublisherService;
 import io.sealift.sandbox.KafkaBroker;
 import io.sealift.sealer.SealerService;
@@ -57,7 +58,7 @@ public final class Pipeline implements AutoCloseable {
                       directory.resolve("journal").toString(),
                       "journal.replica",
                       "local")),
-              new Kafka(broker.bootstrapServers(), broker.clientSettings()));
+              new Kafka(broker.bootstrapServers(), broker.clientSettings(), Topics.DEFAULT));
       board = node.keep(new RunBoard(node.kafka()));
     } catch (RuntimeException e) {
       broker.close();
