@@ -1,5 +1,6 @@
 package io.sealift.sqlserver;
 
+import io.sealift.core.audit.Audit;
 import io.sealift.core.chunk.Attempt;
 import io.sealift.core.chunk.Rows;
 import io.sealift.core.chunk.SealedChunk;
@@ -115,6 +116,11 @@ public final class SqlServerTarget implements Target {
   @Override
   public Map<String, Attempt> attemptTables(String installation) {
     return server.briefSession(session -> new AttemptTables(ledger).of(session, installation));
+  }
+
+  @Override
+  public Audit audit(Manifest manifest, Cancellation cancellation) {
+    throw new UnsupportedOperationException("This target cannot be audited yet");
   }
 
   private List<Receipt> settleAll(List<Attempt> attempts) {

@@ -1,5 +1,6 @@
 package io.sealift.simulation;
 
+import io.sealift.core.audit.Audit;
 import io.sealift.core.chunk.Attempt;
 import io.sealift.core.chunk.Rows;
 import io.sealift.core.chunk.SealedChunk;
@@ -132,6 +133,16 @@ record SimulatedTarget(Actor actor) implements Target {
           return session.read(
               "read the receipt", () -> database().receiptOfAttempt.get(attempt.id()));
         });
+  }
+
+  /** Nobody else writes to the simulated target, whose rows the invariants check at every step. */
+  @Override
+  public Audit audit(Manifest manifest, Cancellation cancellation) {
+    return Session.of(
+        actor,
+        session ->
+            session.read(
+                "audit", () -> Audit.ofNothing(LAYOUT.table(), "The simulation compares no rows.")));
   }
 
   private Optional<Receipt> findReceipt(Session session, String key) {

@@ -1,5 +1,6 @@
 package io.sealift.core.port;
 
+import io.sealift.core.audit.Audit;
 import io.sealift.core.chunk.Attempt;
 import io.sealift.core.chunk.Rows;
 import io.sealift.core.chunk.SealedChunk;
@@ -62,6 +63,12 @@ public interface Target {
 
   /** Retires import attempts and drops their tables, each under its fence. Safe to repeat. */
   void discard(List<Attempt> attempts);
+
+  /**
+   * Recomputes the target's digests and compares them with the receipts that still apply. Changes
+   * nothing and works before {@link #install}. It reads the whole table, so it may take long.
+   */
+  Audit audit(Manifest manifest, Cancellation cancellation);
 
   /** The attempt tables of one installation that exist, by name. */
   Map<String, Attempt> attemptTables(String installation);
