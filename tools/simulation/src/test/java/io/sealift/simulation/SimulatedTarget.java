@@ -142,7 +142,8 @@ record SimulatedTarget(Actor actor) implements Target {
         actor,
         session ->
             session.read(
-                "audit", () -> Audit.ofNothing(LAYOUT.table(), "The simulation compares no rows.")));
+                "audit",
+                () -> Audit.ofNothing(LAYOUT.table(), "The simulation compares no rows.")));
   }
 
   private Optional<Receipt> findReceipt(Session session, String key) {
