@@ -15,6 +15,7 @@
     <module>proto</module>
     <module>tools/sandbox</module>
     <module>tools/testkit</module>
+    <module>libs/store</module>
     <module>libs/payload</module>
     <module>libs/sqlserver</module>
     <module>libs/worker</module>
@@ -38,6 +39,7 @@
     <archunit.version>1.5.1</archunit.version>
     <arrow.version>19.0.0</arrow.version>
     <assertj.version>3.27.7</assertj.version>
+    <aws-sdk.version>2.59.7</aws-sdk.version>
     <clickhouse.version>0.11.2</clickhouse.version>
     <jqwik.version>1.9.3</jqwik.version>
     <nullaway.version>0.14.4</nullaway.version>
@@ -65,6 +67,11 @@
       <dependency>
         <groupId>io.sealift</groupId>
         <artifactId>sealift-proto</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.sealift</groupId>
+        <artifactId>sealift-store</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -166,6 +173,9 @@
           <version>3.5.4</version>
           <configuration>
             <argLine>@{argLine} --add-opens=java.base/java.nio=ALL-UNNAMED -Xmx1g</argLine>
+            <environmentVariables>
+              <AWS_EC2_METADATA_DISABLED>true</AWS_EC2_METADATA_DISABLED>
+            </environmentVariables>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
           </configuration>
         </plugin>

@@ -22,6 +22,10 @@
       <artifactId>sealift-proto</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.sealift</groupId>
+      <artifactId>sealift-store</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.apache.kafka</groupId>
       <artifactId>kafka-clients</artifactId>
     </dependency>

@@ -15,6 +15,10 @@
   <dependencies>
     <dependency>
       <groupId>io.sealift</groupId>
+      <artifactId>sealift-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.sealift</groupId>
       <artifactId>sealift-sandbox</artifactId>
     </dependency>
     <dependency>

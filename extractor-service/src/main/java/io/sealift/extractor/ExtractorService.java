@@ -4,7 +4,6 @@ import io.quarkus.runtime.annotations.QuarkusMain;
 import io.sealift.core.chunk.StoreLayout;
 import io.sealift.core.work.Stage;
 import io.sealift.extractor.clickhouse.ClickHouseSource;
-import io.sealift.payload.DirectoryStore;
 import io.sealift.worker.node.Node;
 import io.sealift.worker.node.Service;
 import io.sealift.worker.node.Settings;
@@ -19,7 +18,7 @@ public class ExtractorService extends Service {
         Stage.EXTRACT,
         new Extractor(
             name -> new ClickHouseSource(settings.connection(name)),
-            new DirectoryStore(settings.storeDirectory()),
+            node.store(),
             new StoreLayout(settings.installation())));
   }
 }

@@ -4,7 +4,6 @@ import io.quarkus.runtime.annotations.QuarkusMain;
 import io.sealift.core.port.PayloadStore;
 import io.sealift.core.work.Stage;
 import io.sealift.payload.ArrowPayloads;
-import io.sealift.payload.DirectoryStore;
 import io.sealift.sqlserver.SqlServerTarget;
 import io.sealift.worker.node.Node;
 import io.sealift.worker.node.Service;
@@ -17,7 +16,7 @@ public class ImporterService extends Service {
   public void start(Node node) {
     Settings settings = node.settings();
     String schema = settings.schema();
-    PayloadStore store = new DirectoryStore(settings.storeDirectory());
+    PayloadStore store = node.store();
     node.work(
         Stage.IMPORT,
         new Importer(

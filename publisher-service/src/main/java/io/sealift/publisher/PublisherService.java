@@ -5,7 +5,6 @@ import io.sealift.core.chunk.StoreLayout;
 import io.sealift.core.port.PayloadStore;
 import io.sealift.core.port.Target;
 import io.sealift.core.work.Stage;
-import io.sealift.payload.DirectoryStore;
 import io.sealift.sqlserver.SqlServerTarget;
 import io.sealift.worker.node.Node;
 import io.sealift.worker.node.Service;
@@ -23,7 +22,7 @@ public class PublisherService extends Service {
         name -> new SqlServerTarget(settings.connection(name), schema);
     node.work(Stage.INSPECT, new Inspector(targets));
     node.work(Stage.PUBLISH, new Publisher(targets));
-    PayloadStore store = new DirectoryStore(settings.storeDirectory());
+    PayloadStore store = node.store();
     StoreLayout layout = new StoreLayout(settings.installation());
     GarbageCollector collector = new GarbageCollector(store, layout, node.journal());
     node.work(Stage.CONTROL, new Controller(targets, store, layout, collector));

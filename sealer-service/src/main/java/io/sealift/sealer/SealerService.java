@@ -3,7 +3,6 @@ package io.sealift.sealer;
 import io.quarkus.runtime.annotations.QuarkusMain;
 import io.sealift.core.work.Stage;
 import io.sealift.payload.ArrowPayloads;
-import io.sealift.payload.DirectoryStore;
 import io.sealift.worker.node.Node;
 import io.sealift.worker.node.Service;
 
@@ -12,8 +11,6 @@ import io.sealift.worker.node.Service;
 public class SealerService extends Service {
   @Override
   public void start(Node node) {
-    node.work(
-        Stage.SEAL,
-        new Sealer(new ArrowPayloads(new DirectoryStore(node.settings().storeDirectory()))));
+    node.work(Stage.SEAL, new Sealer(new ArrowPayloads(node.store())));
   }
 }

@@ -7,6 +7,7 @@ import io.sealift.core.contract.Contract;
 import io.sealift.core.failure.ErrorCode;
 import io.sealift.core.failure.Failure;
 import io.sealift.core.failure.SealiftException;
+import io.sealift.core.port.PayloadStore;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.concurrent.CompletableFuture;
@@ -177,7 +178,7 @@ class EndOfSourceTest {
     Spool spool =
         new Spool(contract) {
           @Override
-          public void accept(int rows, Content content) {
+          public void accept(int rows, PayloadStore.Content content) {
             if (first.getAndSet(false)) {
               event.run();
             }

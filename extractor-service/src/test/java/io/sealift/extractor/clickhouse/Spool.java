@@ -7,36 +7,27 @@ import io.sealift.core.chunk.SealedChunk;
 import io.sealift.core.chunk.StoredFile;
 import io.sealift.core.contract.Contract;
 import io.sealift.core.contract.SqlType;
-import io.sealift.core.digest.Fingerprint;
 import io.sealift.core.failure.Failure;
 import io.sealift.core.failure.SealiftException;
 import io.sealift.core.port.Cancellation;
 import io.sealift.core.port.PayloadStore;
 import io.sealift.core.port.Source;
 import io.sealift.payload.Payloads;
-import java.io.ByteArrayOutputStream;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.channels.Channels;
-import java.nio.channels.SeekableByteChannel;
+import io.sealift.testkit.MemoryStore;
 import java.time.Duration;
 import java.time.LocalDate;
 import java.time.LocalTime;
 import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
 import java.util.UUID;
 import java.util.stream.IntStream;
-import org.apache.arrow.vector.util.ByteArrayReadableSeekableByteChannel;
 
 /** Keeps drafts in memory, and reads them as the sealer and the importer would. */
-public class Spool implements Source.DraftSink, PayloadStore {
+public class Spool implements Source.DraftSink {
   public final List<Draft> drafts = new ArrayList<>();
-  private final Map<String, byte[]> files = new HashMap<>();
+  private final PayloadStore store = new MemoryStore();
   private final Contract contract;
 
   public Spool(Contract contract) {
@@ -53,8 +44,8 @@ public class Spool implements Source.DraftSink, PayloadStore {
   }
 
   @Override
-  public void accept(int rows, Content content) {
-    StoredFile file = create("chunk" + drafts.size(), content).orElseThrow();
+  public void accept(int rows, PayloadStore.Content content) {
+    StoredFile file = store.create("chunk" + drafts.size(), content).orElseThrow();
     drafts.add(new Draft(new ChunkId("run", 0, drafts.size()), file, rowCount(), rows));
   }
 
@@ -71,8 +62,8 @@ public class Spool implements Source.DraftSink, PayloadStore {
   public List<List<String>> rows() {
     List<List<String>> all = new ArrayList<>();
     for (Draft draft : drafts) {
-      SealedChunk sealed = Payloads.seal(this, contract, draft, new Cancellation());
-      try (Rows rows = Payloads.open(this, contract, sealed)) {
+      SealedChunk sealed = Payloads.seal(store, contract, draft, new Cancellation());
+      try (Rows rows = Payloads.open(store, contract, sealed)) {
         while (rows.next()) {
           all.add(
               IntStream.range(0, contract.columns().size()).mapToObj(i -> text(rows, i)).toList());
@@ -105,39 +96,5 @@ public class Spool implements Source.DraftSink, PayloadStore {
 
   public static String time(long ticks) {
     return DateTimeFormatter.ISO_LOCAL_TIME.format(LocalTime.ofNanoOfDay(ticks * 100));
-  }
-
-  @Override
-  public Optional<StoredFile> create(String key, Content content) {
-    ByteArrayOutputStream out = new ByteArrayOutputStream();
-    try {
-      content.writeTo(Channels.newChannel(out));
-    } catch (IOException failure) {
-      throw new UncheckedIOException(failure);
-    }
-    byte[] bytes = out.toByteArray();
-    files.put(key, bytes);
-    String sha256 = HexFormat.of().formatHex(Fingerprint.sha256().digest(bytes));
-    return Optional.of(new StoredFile(key, bytes.length, sha256));
-  }
-
-  @Override
-  public SeekableByteChannel open(String key) {
-    return new ByteArrayReadableSeekableByteChannel(files.get(key));
-  }
-
-  @Override
-  public void delete(String key) {
-    files.remove(key);
-  }
-
-  @Override
-  public List<String> folders(String folder) {
-    throw new UnsupportedOperationException();
-  }
-
-  @Override
-  public void deleteFolder(String folder) {
-    files.keySet().removeIf(key -> key.startsWith(folder + "/"));
   }
 }

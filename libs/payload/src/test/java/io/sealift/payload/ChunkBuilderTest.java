@@ -12,6 +12,7 @@ import io.sealift.core.contract.ColumnContract;
 import io.sealift.core.contract.Contract;
 import io.sealift.core.manifest.Limits;
 import io.sealift.core.port.Cancellation;
+import io.sealift.testkit.MemoryStore;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;

@@ -21,6 +21,7 @@ import io.sealift.core.manifest.Limits;
 import io.sealift.core.manifest.TableName;
 import io.sealift.core.port.Cancellation;
 import io.sealift.core.port.PayloadStore;
+import io.sealift.testkit.MemoryStore;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;

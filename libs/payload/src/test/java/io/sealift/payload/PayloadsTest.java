@@ -23,6 +23,7 @@ import io.sealift.core.failure.Failure;
 import io.sealift.core.failure.SealiftException;
 import io.sealift.core.manifest.Limits;
 import io.sealift.core.port.Cancellation;
+import io.sealift.testkit.MemoryStore;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.time.Instant;

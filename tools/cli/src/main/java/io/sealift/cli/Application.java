@@ -11,6 +11,7 @@ import io.sealift.core.failure.SealiftException;
 import io.sealift.journal.api.Backend;
 import io.sealift.sandbox.SandboxException;
 import io.sealift.worker.node.Settings;
+import io.sealift.worker.node.Variables;
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Inject;
 import java.time.Duration;
@@ -52,6 +53,7 @@ public class Application implements QuarkusApplication {
 
   private ExitStatus execute(Invocation invocation) {
     Screen screen = invocation.screen();
+    Variables.ofThisProcess().misspelt().forEach(screen::notice);
     try {
       return invocation
           .command()

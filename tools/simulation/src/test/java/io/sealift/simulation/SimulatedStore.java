@@ -27,8 +27,13 @@ record SimulatedStore(Actor actor) implements PayloadStore {
   }
 
   @Override
-  public SeekableByteChannel open(String key) {
-    return new BytesChannel(step("open a file", files -> actor.world.disk.read(key)));
+  public Optional<SeekableByteChannel> find(String key) {
+    return step("open a file", files -> Optional.ofNullable(files.get(key))).map(BytesChannel::new);
+  }
+
+  @Override
+  public String location(String key) {
+    return key;
   }
 
   @Override

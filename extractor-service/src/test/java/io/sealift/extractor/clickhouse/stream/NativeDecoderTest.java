@@ -7,6 +7,7 @@ import io.sealift.core.contract.Contract;
 import io.sealift.core.failure.ErrorCode;
 import io.sealift.core.failure.Failure;
 import io.sealift.core.manifest.Limits;
+import io.sealift.core.port.PayloadStore;
 import io.sealift.extractor.clickhouse.Spool;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -89,7 +90,7 @@ class NativeDecoderTest {
           private long count;
 
           @Override
-          public void accept(int rows, Content content) {
+          public void accept(int rows, PayloadStore.Content content) {
             count += rows;
           }
 

@@ -1,6 +1,8 @@
 package io.sealift.core.port;
 
 import io.sealift.core.chunk.StoredFile;
+import io.sealift.core.failure.ErrorCode;
+import io.sealift.core.failure.SealiftException;
 import java.io.IOException;
 import java.nio.channels.SeekableByteChannel;
 import java.nio.channels.WritableByteChannel;
@@ -17,8 +19,22 @@ public interface PayloadStore {
   /** Writes a file whole and durably, or not at all. Empty when the key is taken. */
   Optional<StoredFile> create(String key, Content content);
 
-  /** A missing file is {@code PAYLOAD_CORRUPT}. */
-  SeekableByteChannel open(String key);
+  /** Opens a file. Empty only when the store has said that there is none. */
+  Optional<SeekableByteChannel> find(String key);
+
+  /** Opens a file that must be there: a missing one is {@code PAYLOAD_CORRUPT}. */
+  default SeekableByteChannel open(String key) {
+    return find(key)
+        .orElseThrow(
+            () ->
+                new SealiftException(
+                    ErrorCode.PAYLOAD_CORRUPT,
+                    "The file %s is missing from the payload store. All services must share one store."
+                        .formatted(location(key))));
+  }
+
+  /** Where people find a file: its path or its URL. */
+  String location(String key);
 
   /** A missing file is no failure. */
   void delete(String key);

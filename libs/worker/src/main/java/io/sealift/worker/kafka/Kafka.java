@@ -3,12 +3,25 @@ package io.sealift.worker.kafka;
 import io.sealift.proto.Topics;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import org.apache.kafka.clients.CommonClientConfigs;
 
 /** The settings that all of Sealift's Kafka clients share. */
-public record Kafka(String bootstrapServers, Map<String, String> login, Topics topics) {
+public record Kafka(
+    String bootstrapServers, Map<String, String> login, Topics topics, Creation creation) {
   /** Room for the contract of the widest table. */
   public static final int MAX_MESSAGE_BYTES = 8 << 20;
+
+  /**
+   * Whether missing topics are created.
+   *
+   * @param replicas empty for the broker's default
+   */
+  public record Creation(boolean allowed, Optional<Short> replicas) {}
+
+  public Kafka(String bootstrapServers, Map<String, String> login, Topics topics) {
+    this(bootstrapServers, login, topics, new Creation(true, Optional.empty()));
+  }
 
   public Kafka(String bootstrapServers) {
     this(bootstrapServers, Map.of(), Topics.DEFAULT);

@@ -5,58 +5,50 @@ import static java.util.Objects.requireNonNull;
 import io.sealift.core.failure.ErrorCode;
 import io.sealift.core.failure.Failure;
 import io.sealift.core.failure.SealiftException;
-import io.sealift.core.work.Stage;
-import io.sealift.proto.Topics;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.locks.LockSupport;
-import java.util.function.Predicate;
-import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.AdminClientConfig;
 import org.apache.kafka.clients.admin.Config;
-import org.apache.kafka.clients.admin.ConfigEntry;
-import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.config.ConfigResource;
-import org.apache.kafka.common.config.TopicConfig;
+import org.apache.kafka.common.errors.AuthenticationException;
+import org.apache.kafka.common.errors.AuthorizationException;
+import org.apache.kafka.common.errors.InvalidConfigurationException;
+import org.apache.kafka.common.errors.InvalidReplicationFactorException;
+import org.apache.kafka.common.errors.SslAuthenticationException;
 import org.apache.kafka.common.errors.TopicExistsException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 
-/** Creates the topics that are missing, and refuses those whose settings could lose a record. */
+/**
+ * A service's first contact with Kafka. It creates the topics that are missing, if it may, and
+ * refuses those whose settings could lose a record.
+ */
 public final class TopicCheck {
+  /** What this client logs only repeats the refusal. */
+  public static final String CLIENT_ID = "sealift-topic-check";
+
   private static final Duration TIMEOUT = Duration.ofSeconds(30);
-  private static final String HOUR = Long.toString(Duration.ofHours(1).toMillis());
 
-  /** A topic; only the journal's own two depend on their number of partitions. */
-  private record Wanted(String name, String policy, boolean partitioned) {}
+  private final Admin admin;
+  private final Kafka kafka;
+  private final int partitions;
+  private final List<Topic> topics;
 
-  private static List<Wanted> wanted(Topics topics) {
-    return Stream.concat(
-            Stream.of(
-                new Wanted(topics.journal(), TopicConfig.CLEANUP_POLICY_COMPACT, true),
-                new Wanted(topics.commands(), TopicConfig.CLEANUP_POLICY_DELETE, true),
-                new Wanted(topics.status(), TopicConfig.CLEANUP_POLICY_COMPACT, false),
-                new Wanted(topics.replies(), TopicConfig.CLEANUP_POLICY_DELETE, false),
-                new Wanted(topics.triggers(), TopicConfig.CLEANUP_POLICY_DELETE, false),
-                new Wanted(topics.events(), TopicConfig.CLEANUP_POLICY_DELETE, false)),
-            Stream.of(Stage.values())
-                .map(
-                    stage ->
-                        new Wanted(topics.offers(stage), TopicConfig.CLEANUP_POLICY_DELETE, false)))
-        .toList();
+  private TopicCheck(Admin admin, Kafka kafka, int partitions) {
+    this.admin = admin;
+    this.kafka = kafka;
+    this.partitions = partitions;
+    topics = Topic.all(kafka.topics());
   }
-
-  private TopicCheck() {}
 
   public static void ensure(Kafka kafka, int partitions) {
     int timeout = (int) TIMEOUT.toMillis();
@@ -64,70 +56,55 @@ public final class TopicCheck {
         Admin.create(
             kafka.properties(
                 Map.of(
-                    AdminClientConfig.DEFAULT_API_TIMEOUT_MS_CONFIG,
-                    timeout,
-                    AdminClientConfig.REQUEST_TIMEOUT_MS_CONFIG,
-                    timeout)))) {
-      List<Wanted> wanted = wanted(kafka.topics());
-      createMissing(admin, wanted, partitions);
-      List<Failure> problems = problemsOnceKnown(admin, wanted, partitions);
+                    AdminClientConfig.CLIENT_ID_CONFIG, CLIENT_ID,
+                    AdminClientConfig.DEFAULT_API_TIMEOUT_MS_CONFIG, timeout,
+                    AdminClientConfig.REQUEST_TIMEOUT_MS_CONFIG, timeout)))) {
+      TopicCheck check = new TopicCheck(admin, kafka, partitions);
+      check.create(check.missing());
+      List<Failure> problems = check.problemsOnceKnown();
       if (!problems.isEmpty()) {
         throw new SealiftException(problems);
       }
     } catch (KafkaException | CompletionException e) {
-      Throwable cause = Objects.requireNonNullElse(e.getCause(), e);
+      throw new SealiftException(explain(kafka, e));
+    }
+  }
+
+  private List<Topic> missing() {
+    Map<String, KafkaFuture<TopicDescription>> answers =
+        admin.describeTopics(names(topics)).topicNameValues();
+    return topics.stream()
+        .filter(
+            topic ->
+                failsWith(
+                    UnknownTopicOrPartitionException.class,
+                    requireNonNull(answers.get(topic.name()))))
+        .toList();
+  }
+
+  private void create(List<Topic> missing) {
+    if (!missing.isEmpty() && !kafka.creation().allowed()) {
       throw new SealiftException(
-          Failure.retryable(
-              ErrorCode.KAFKA_UNAVAILABLE,
-              "Cannot prepare the topics on Kafka at "
-                  + kafka.bootstrapServers()
-                  + ": "
-                  + cause.getMessage()));
+          ErrorCode.CONFIGURATION_INVALID,
+          "Kafka at %s lacks %s, and SEALIFT_KAFKA_CREATE_TOPICS is false. Create what is missing as docs/services.md lists it, or check SEALIFT_KAFKA_TOPIC_PREFIX."
+              .formatted(kafka, String.join(", ", names(missing))));
     }
-  }
-
-  private static void createMissing(Admin admin, List<Wanted> wanted, int partitions) {
-    Set<String> existing = await(admin.listTopics().names());
-    List<NewTopic> missing =
-        wanted.stream()
-            .filter(topic -> !existing.contains(topic.name()))
-            .map(topic -> newTopic(topic, partitions))
-            .toList();
-    for (KafkaFuture<Void> creation : admin.createTopics(missing).values().values()) {
-      try {
-        await(creation);
-      } catch (CompletionException e) {
+    admin
+        .createTopics(
+            missing.stream()
+                .map(topic -> topic.creation(partitions, kafka.creation().replicas()))
+                .toList())
+        .values()
         // Services start side by side, and another may have been quicker.
-        if (!(e.getCause() instanceof TopicExistsException)) {
-          throw e;
-        }
-      }
-    }
-  }
-
-  private static NewTopic newTopic(Wanted topic, int partitions) {
-    return new NewTopic(
-            topic.name(), Optional.of(topic.partitioned() ? partitions : 1), Optional.empty())
-        .configs(
-            Map.of(
-                TopicConfig.CLEANUP_POLICY_CONFIG,
-                topic.policy(),
-                TopicConfig.RETENTION_MS_CONFIG,
-                HOUR,
-                TopicConfig.SEGMENT_MS_CONFIG,
-                HOUR,
-                TopicConfig.MAX_MESSAGE_BYTES_CONFIG,
-                Integer.toString(Kafka.MAX_MESSAGE_BYTES),
-                TopicConfig.UNCLEAN_LEADER_ELECTION_ENABLE_CONFIG,
-                "false"));
+        .forEach((name, creation) -> failsWith(TopicExistsException.class, creation));
   }
 
   /** A broker learns of a new topic a moment after the controller has created it. */
-  private static List<Failure> problemsOnceKnown(Admin admin, List<Wanted> wanted, int partitions) {
+  private List<Failure> problemsOnceKnown() {
     Instant deadline = Instant.now().plus(TIMEOUT);
     while (true) {
       try {
-        return problems(admin, wanted, partitions);
+        return problems();
       } catch (CompletionException e) {
         if (!(e.getCause() instanceof UnknownTopicOrPartitionException)
             || Instant.now().isAfter(deadline)) {
@@ -138,74 +115,87 @@ public final class TopicCheck {
     }
   }
 
-  private static List<Failure> problems(Admin admin, List<Wanted> wanted, int partitions) {
+  private List<Failure> problems() {
     Map<String, TopicDescription> descriptions =
-        await(admin.describeTopics(wanted.stream().map(Wanted::name).toList()).allTopicNames());
+        await(admin.describeTopics(names(topics)).allTopicNames());
     Map<ConfigResource, Config> configs =
-        await(admin.describeConfigs(wanted.stream().map(TopicCheck::resource).toList()).all());
-    List<Failure> problems = new ArrayList<>();
-    for (Wanted topic : wanted) {
-      int actual = requireNonNull(descriptions.get(topic.name())).partitions().size();
-      if (topic.partitioned() && actual != partitions) {
-        problems.add(
-            Failure.of(
-                ErrorCode.CONFIGURATION_INVALID,
-                "The topic "
-                    + topic.name()
-                    + " has "
-                    + actual
-                    + " partitions, but SEALIFT_KAFKA_PARTITIONS is "
-                    + partitions
-                    + ". The count is fixed when the journal is created, because it decides where"
-                    + " each run's records are."));
+        await(admin.describeConfigs(topics.stream().map(Topic::resource).toList()).all());
+    return topics.stream()
+        .flatMap(
+            topic ->
+                topic
+                    .problems(
+                        requireNonNull(descriptions.get(topic.name())),
+                        requireNonNull(configs.get(topic.resource())),
+                        partitions)
+                    .stream())
+        .toList();
+  }
+
+  private static Failure explain(Kafka kafka, RuntimeException failure) {
+    for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+      Optional<String> refusal = refusal(kafka, cause);
+      if (refusal.isPresent()) {
+        return Failure.of(ErrorCode.CONFIGURATION_INVALID, refusal.get());
       }
-      Config config = requireNonNull(configs.get(resource(topic)));
-      expect(
-          topic,
-          config.get(TopicConfig.CLEANUP_POLICY_CONFIG),
-          topic.policy()::equals,
-          topic.policy(),
-          problems);
-      expect(
-          topic,
-          config.get(TopicConfig.UNCLEAN_LEADER_ELECTION_ENABLE_CONFIG),
-          "false"::equals,
-          "false",
-          problems);
-      expect(
-          topic,
-          config.get(TopicConfig.MAX_MESSAGE_BYTES_CONFIG),
-          bytes -> Long.parseLong(bytes) >= Kafka.MAX_MESSAGE_BYTES,
-          "at least " + Kafka.MAX_MESSAGE_BYTES,
-          problems);
     }
-    return problems;
+    return Failure.retryable(
+        ErrorCode.KAFKA_UNAVAILABLE,
+        "Cannot prepare the topics on Kafka at %s (%s). Check that it is up, and that SEALIFT_KAFKA_SECURITY_PROTOCOL is the listener's."
+            .formatted(
+                kafka, Objects.requireNonNullElse(failure.getCause(), failure).getMessage()));
   }
 
-  private static void expect(
-      Wanted topic,
-      ConfigEntry setting,
-      Predicate<String> isSafe,
-      String safe,
-      List<Failure> problems) {
-    if (!isSafe.test(setting.value())) {
-      problems.add(
-          Failure.of(
-              ErrorCode.CONFIGURATION_INVALID,
-              "The topic "
-                  + topic.name()
-                  + " has "
-                  + setting.name()
-                  + "="
-                  + setting.value()
-                  + ". Set it to "
-                  + safe
-                  + "."));
+  /** Empty unless the failure is one that no waiting mends. */
+  private static Optional<String> refusal(Kafka kafka, Throwable failure) {
+    if (failure instanceof SslAuthenticationException) {
+      return Optional.of(
+          "TLS to Kafka at %s failed (%s). Set SEALIFT_KAFKA_CA_CERTIFICATE to the authority that signed the brokers' certificates, and reach them by a name that those hold. If they ask for a certificate, check SEALIFT_KAFKA_CLIENT_CERTIFICATE."
+              .formatted(kafka, innermost(failure).getMessage()));
     }
+    if (failure instanceof AuthenticationException) {
+      return Optional.of(
+          "Kafka at %s refused the login. Check SEALIFT_KAFKA_USERNAME, _PASSWORD, _SASL_MECHANISM and _SECURITY_PROTOCOL."
+              .formatted(kafka));
+    }
+    if (failure instanceof AuthorizationException) {
+      return Optional.of(
+          "Kafka at %s does not let this user describe, or create, the topics that start with '%s'. Grant the ACLs in docs/security.md, or check SEALIFT_KAFKA_TOPIC_PREFIX and _CREATE_TOPICS."
+              .formatted(kafka, kafka.topics().prefix()));
+    }
+    if (failure instanceof InvalidReplicationFactorException) {
+      return Optional.of(
+          "Kafka at %s has too few brokers for the topics. Lower SEALIFT_KAFKA_REPLICATION_FACTOR."
+              .formatted(kafka));
+    }
+    if (failure instanceof InvalidConfigurationException) {
+      return Optional.of(
+          "Kafka does not take this configuration (%s). Check the SEALIFT_KAFKA_ settings and their PEM files."
+              .formatted(failure.getMessage()));
+    }
+    return Optional.empty();
   }
 
-  private static ConfigResource resource(Wanted topic) {
-    return new ConfigResource(ConfigResource.Type.TOPIC, topic.name());
+  private static Throwable innermost(Throwable failure) {
+    return failure.getCause() == null ? failure : innermost(failure.getCause());
+  }
+
+  private static List<String> names(List<Topic> topics) {
+    return topics.stream().map(Topic::name).toList();
+  }
+
+  /** Any other failure is thrown. */
+  private static boolean failsWith(
+      Class<? extends KafkaException> expected, KafkaFuture<?> answer) {
+    try {
+      await(answer);
+      return false;
+    } catch (CompletionException e) {
+      if (expected.isInstance(e.getCause())) {
+        return true;
+      }
+      throw e;
+    }
   }
 
   private static <T> T await(KafkaFuture<T> future) {

@@ -1,5 +1,6 @@
 package io.sealift.worker.node;
 
+import io.sealift.core.port.PayloadStore;
 import io.sealift.core.work.Stage;
 import io.sealift.core.work.StageHandler;
 import io.sealift.worker.Worker;
@@ -20,6 +21,7 @@ public final class Node implements Running {
 
   private final Settings settings;
   private final Kafka kafka;
+  private final PayloadStore store;
   private final JournalClient journal;
   private final Deque<Running> parts = new ArrayDeque<>();
   private final List<Worker> workers = new ArrayList<>();
@@ -28,6 +30,7 @@ public final class Node implements Running {
   public Node(Settings settings, Kafka kafka) {
     this.settings = settings;
     this.kafka = kafka;
+    store = settings.openStore();
     TopicCheck.ensure(kafka, settings.partitions());
     journal = keep(new JournalClient(kafka, settings.partitions()));
   }
@@ -38,6 +41,10 @@ public final class Node implements Running {
 
   public Kafka kafka() {
     return kafka;
+  }
+
+  public PayloadStore store() {
+    return store;
   }
 
   public JournalClient journal() {

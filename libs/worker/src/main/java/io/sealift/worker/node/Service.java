@@ -4,7 +4,6 @@ import io.quarkus.runtime.Quarkus;
 import io.quarkus.runtime.QuarkusApplication;
 import io.quarkus.runtime.ShutdownEvent;
 import io.sealift.core.failure.SealiftException;
-import io.sealift.worker.kafka.Kafka;
 import jakarta.enterprise.event.Observes;
 import org.eclipse.microprofile.config.ConfigProvider;
 import org.jspecify.annotations.Nullable;
@@ -24,7 +23,10 @@ public abstract class Service implements QuarkusApplication {
   public int run(String... arguments) {
     try {
       Settings settings = Settings.of(ConfigProvider.getConfig());
-      Node started = new Node(settings, new Kafka(settings.bootstrapServers()));
+      Variables variables = Variables.ofThisProcess();
+      variables.misspelt().forEach(LOG::warn);
+      settings.checkFiles(variables);
+      Node started = new Node(settings, settings.kafka());
       node = started;
       start(started);
     } catch (SealiftException e) {

@@ -3,52 +3,61 @@ package io.sealift.worker.node;
 import io.sealift.core.failure.ErrorCode;
 import io.sealift.core.failure.SealiftException;
 import io.sealift.core.port.ConnectionSettings;
+import io.sealift.core.port.PayloadStore;
 import io.sealift.core.work.Stage;
-import io.smallrye.config.Expressions;
+import io.sealift.worker.kafka.Kafka;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Function;
 import org.eclipse.microprofile.config.Config;
 
 /**
- * Sealift's configuration. A missing or bad value is refused by its environment variable's name.
+ * Sealift's configuration, as {@link Setting} lists it. A missing or bad value is refused by its
+ * environment variable's name.
  */
 public final class Settings {
-  private static final String PREFIX = "sealift.";
+  static final String PREFIX = "sealift.";
 
-  private final Function<String, Optional<String>> values;
+  private static final int LAST_PORT = 65_535;
 
-  private Settings(Function<String, Optional<String>> values) {
+  private final Values values;
+
+  Settings(Values values) {
     this.values = values;
   }
 
   public static Settings of(Config config) {
-    // A password may hold "${", which is not an expression.
-    return new Settings(
-        name ->
-            Expressions.withoutExpansion(
-                () -> config.getOptionalValue(PREFIX + name, String.class)));
+    return new Settings(Values.of(config));
   }
 
   /** These settings with some replaced; names have no {@code sealift.} prefix. */
   public Settings with(Map<String, String> overrides) {
-    return new Settings(
-        name -> Optional.ofNullable(overrides.get(name)).or(() -> values.apply(name)));
+    return new Settings(values.with(overrides));
   }
 
   /** These settings with other defaults. */
   public Settings withDefaults(Map<String, String> defaults) {
-    return new Settings(
-        name -> values.apply(name).or(() -> Optional.ofNullable(defaults.get(name))));
+    return new Settings(values.withDefaults(defaults));
+  }
+
+  /** These settings with a directory for the store, unless they name a store. */
+  public Settings withDefaultStore(Path directory) {
+    return new StoreSettings(values).namesBucket()
+        ? this
+        : withDefaults(Map.of(Setting.STORE_DIRECTORY.key, directory.toString()));
+  }
+
+  /** Reads every {@code _FILE} once, so that a bad mount shows at start-up and not in a run. */
+  public void checkFiles(Variables variables) {
+    variables.givenAsFiles().forEach(values::text);
   }
 
   /** The command line's state directory. */
   public Path home() {
     return values
-        .apply("home")
+        .text(Setting.HOME)
         .map(Path::of)
         .orElse(Path.of(System.getProperty("user.home"), ".sealift"))
         .toAbsolutePath();
@@ -56,126 +65,162 @@ public final class Settings {
 
   /** The server on which the command line acts. */
   public Optional<String> url() {
-    return values.apply("url");
+    return values.text(Setting.URL);
   }
 
+  /** The command line's token for that server. */
+  public Optional<String> token() {
+    return values.text(Setting.TOKEN).map(String::strip);
+  }
+
+  /** Ask again for each use: a password in a file may have been rotated. */
   public ConnectionSettings connection(String name) {
-    String prefix = "connections." + name + ".";
-    String url =
+    String url = key(Setting.CONNECTION_URL, name);
+    return new ConnectionSettings(
+        name,
         values
-            .apply(prefix + "url")
+            .text(url)
             .orElseThrow(
                 () ->
                     new SealiftException(
                         ErrorCode.DEPENDENCY_MISSING,
-                        "The connection '"
-                            + name
-                            + "' is not configured. Set "
-                            + variable(prefix + "url")
-                            + " to its JDBC URL, and beside it _USERNAME and _PASSWORD."));
-    return new ConnectionSettings(
-        name,
-        url.strip(),
-        values.apply(prefix + "username").orElse(null),
-        values.apply(prefix + "password").orElse(null));
+                        "The connection '%s' is not configured. Set %s to its JDBC URL, and beside it _USERNAME and _PASSWORD."
+                            .formatted(name, variable(url))))
+            .strip(),
+        values.text(key(Setting.CONNECTION_USERNAME, name)).orElse(null),
+        values.text(key(Setting.CONNECTION_PASSWORD, name)).orElse(null));
+  }
+
+  /** How many runs a target connection takes at once. */
+  public int maxRuns(String connection) {
+    String key = key(Setting.CONNECTION_MAX_RUNS, connection);
+    return values
+        .text(key)
+        .map(value -> Values.count(key, value))
+        .orElseGet(() -> values.count(Setting.MAX_RUNS));
+  }
+
+  private static String key(Setting setting, String connection) {
+    return setting.key.replace(Setting.NAME, connection);
   }
 
   public String installation() {
     // No default: two installations with one name would collect each other's tables.
-    return matching(
-        "installation",
-        "",
-        "[a-z0-9]{1,16}",
-        "a name that no other installation has: up to 16 small letters and digits");
+    String expected = "a name that no other installation has: up to 16 small letters and digits";
+    return values
+        .matching(Setting.INSTALLATION, "[a-z0-9]{1,16}", expected)
+        .orElseThrow(() -> Values.invalid(Setting.INSTALLATION.key, expected));
   }
 
   /** The schema in each target database that holds receipts and attempt tables. */
   public String schema() {
-    return matching(
-        "schema",
-        "sealift",
-        "[A-Za-z_][A-Za-z0-9_]{0,62}",
-        "up to 63 ASCII letters, digits and underscores");
+    return values
+        .matching(
+            Setting.SCHEMA,
+            "[A-Za-z_][A-Za-z0-9_]{0,62}",
+            "up to 63 ASCII letters, digits and underscores")
+        .orElseThrow();
   }
 
-  public String bootstrapServers() {
-    return required("kafka.bootstrap-servers", "Kafka's host:port");
+  public Kafka kafka() {
+    return new KafkaSettings(values).kafka();
   }
 
   public int partitions() {
-    return number("kafka.partitions", 12);
+    return values.count(Setting.KAFKA_PARTITIONS);
   }
 
-  public Path storeDirectory() {
-    return Path.of(required("store.directory", "a directory that all four stages share"));
+  /** Opens the directory or the bucket. The services of one process share {@link Node#store}. */
+  public PayloadStore openStore() {
+    return new StoreSettings(values).open();
   }
 
   public Path stateDirectory() {
     return Path.of(
-        required("journal.state-directory", "a directory for this replica's copy of the journal"));
+        values.required(
+            Setting.STATE_DIRECTORY, "a directory for this replica's copy of the journal"));
   }
 
   /** A name that one journal replica keeps across restarts, which spares them a rebalance. */
   public Optional<String> replica() {
-    return values.apply("journal.replica");
+    return values.text(Setting.REPLICA);
+  }
+
+  public int standbyReplicas() {
+    return values.number(Setting.STANDBY_REPLICAS, 0, 99).orElseThrow();
   }
 
   public Path manifests() {
-    return Path.of(required("manifests", "the directory that holds the manifests"));
+    return Path.of(values.required(Setting.MANIFESTS, "the directory that holds the manifests"));
+  }
+
+  public int apiPort() {
+    return values.number(Setting.API_PORT, 0, LAST_PORT).orElseThrow();
+  }
+
+  /** Empty when the tokens decide. */
+  public Optional<String> apiHost() {
+    return values.text(Setting.API_HOST).map(String::strip);
+  }
+
+  /** As given: {@code name:token,name:token}. */
+  public Optional<String> operatorTokens() {
+    return values.text(Setting.API_OPERATOR_TOKENS);
+  }
+
+  /** As given: {@code name:token,name:token}. */
+  public Optional<String> viewerTokens() {
+    return values.text(Setting.API_VIEWER_TOKENS);
+  }
+
+  /** Empty when health and metrics are not served. */
+  Optional<Integer> managementPort() {
+    return values.number(Setting.MANAGEMENT_PORT, 0, LAST_PORT);
+  }
+
+  String managementHost() {
+    return values
+        .matching(
+            Setting.MANAGEMENT_HOST, "[\\w.:%-]+", "an address of this machine, or 0.0.0.0 for all")
+        .orElseThrow();
+  }
+
+  boolean logsJson() {
+    return values.oneOf(Setting.LOG_FORMAT, "json", "text").orElseThrow().equals("json");
   }
 
   public int threads(Stage stage) {
-    return number(
-        "threads." + stage.name().toLowerCase(Locale.ROOT),
-        stage == Stage.CONTROL || stage == Stage.INSPECT ? 4 : 2);
+    return values.count(
+        switch (stage) {
+          case INSPECT -> Setting.THREADS_INSPECT;
+          case EXTRACT -> Setting.THREADS_EXTRACT;
+          case SEAL -> Setting.THREADS_SEAL;
+          case IMPORT -> Setting.THREADS_IMPORT;
+          case PUBLISH -> Setting.THREADS_PUBLISH;
+          case CONTROL -> Setting.THREADS_CONTROL;
+        });
   }
 
   public Duration lease() {
-    return Duration.ofSeconds(number("lease-seconds", 20));
+    return Duration.ofSeconds(values.count(Setting.LEASE));
   }
 
   /** How long a worker that is told to stop lets its work finish. */
   public Duration drain() {
-    return Duration.ofSeconds(number("drain-seconds", 20));
+    return Duration.ofSeconds(values.count(Setting.DRAIN));
   }
 
   /** How long a run waits out a server that is down, busy or behind. */
   public Duration patience() {
-    return Duration.ofSeconds(number("patience-seconds", 900));
+    return Duration.ofSeconds(values.count(Setting.PATIENCE));
   }
 
   public Duration sweep() {
-    return Duration.ofSeconds(number("sweep-seconds", 600));
+    return Duration.ofSeconds(values.count(Setting.SWEEP));
   }
 
   public Duration retention() {
-    return Duration.ofDays(number("retention-days", 30));
-  }
-
-  private int number(String name, int byDefault) {
-    return Integer.parseInt(
-        matching(
-            name,
-            Integer.toString(byDefault),
-            "[1-9][0-9]{0,5}",
-            "a whole number from 1 to 999999"));
-  }
-
-  private String matching(String name, String byDefault, String pattern, String expected) {
-    String value = values.apply(name).orElse(byDefault).strip();
-    if (!value.matches(pattern)) {
-      throw invalid(name, expected);
-    }
-    return value;
-  }
-
-  private String required(String name, String expected) {
-    return values.apply(name).orElseThrow(() -> invalid(name, expected));
-  }
-
-  private static SealiftException invalid(String name, String expected) {
-    return new SealiftException(
-        ErrorCode.CONFIGURATION_INVALID, "Set " + variable(name) + " to " + expected + ".");
+    return Duration.ofDays(values.count(Setting.RETENTION));
   }
 
   /** The environment variable that gives a setting. */

@@ -2,6 +2,7 @@ package io.sealift.cli.local;
 
 import io.sealift.cli.Context;
 import io.sealift.core.chunk.StoreLayout;
+import io.sealift.core.failure.SealiftException;
 import io.sealift.core.run.RunStatus;
 import io.sealift.extractor.ExtractorService;
 import io.sealift.importer.ImporterService;
@@ -17,6 +18,7 @@ import io.sealift.worker.kafka.RunBoard;
 import io.sealift.worker.node.Node;
 import io.sealift.worker.node.Settings;
 import java.io.IOException;
+import java.nio.channels.SeekableByteChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -39,12 +41,8 @@ public final class Pipeline implements AutoCloseable {
   public Pipeline(Path directory, Settings given, ManifestFolder manifests) {
     Settings settings =
         defaults(given)
-            .withDefaults(
-                Map.of(
-                    "installation",
-                    installation(directory),
-                    "store.directory",
-                    directory.resolve("store").toString()));
+            .withDefaults(Map.of("installation", installation(directory)))
+            .withDefaultStore(directory.resolve("store"));
     // Whoever can send the journal a manifest can run SQL with this user's connections.
     broker = KafkaBroker.startPrivate(directory.resolve("kafka"));
     try {
@@ -135,13 +133,14 @@ public final class Pipeline implements AutoCloseable {
   }
 
   /** Where a run's evidence is, if this installation has it. */
-  public Optional<Path> evidence(String run) {
-    Settings settings = node.settings();
-    return Optional.of(
-            settings
-                .storeDirectory()
-                .resolve(new StoreLayout(settings.installation()).evidence(run)))
-        .filter(Files::exists);
+  public Optional<String> evidence(String run) {
+    String key = new StoreLayout(node.settings().installation()).evidence(run);
+    try (SeekableByteChannel unused = node.store().open(key)) {
+      return Optional.of(node.store().location(key));
+    } catch (IOException | SealiftException e) {
+      // The run's outcome stands, whatever the store says now.
+      return Optional.empty();
+    }
   }
 
   @Override

@@ -4,7 +4,6 @@ import io.sealift.cli.ExitStatus;
 import io.sealift.proto.json.ErrorDocument;
 import io.sealift.proto.json.ReceiptDocument;
 import io.sealift.proto.json.RunDocument;
-import java.nio.file.Path;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
@@ -16,12 +15,12 @@ public final class RunView {
   private RunView() {}
 
   /** Prints a run as a command's result. */
-  public static ExitStatus conclude(Screen screen, RunDocument run, Optional<Path> evidence) {
+  public static ExitStatus conclude(Screen screen, RunDocument run, Optional<String> evidence) {
     screen.result(run, () -> show(screen, run, evidence));
     return ExitStatus.of(run);
   }
 
-  public static void show(Screen screen, RunDocument run, Optional<Path> evidence) {
+  public static void show(Screen screen, RunDocument run, Optional<String> evidence) {
     run.notes().forEach(note -> screen.notice("Note: " + note));
     screen.problems(run.problems());
     ReceiptDocument receipt = run.receipt();
@@ -66,7 +65,7 @@ public final class RunView {
         List.of("replaced", receipt.window() == null ? "all rows" : receipt.window().toString()));
     rows.add(List.of("rows", Figures.number(receipt.rows())));
     rows.add(List.of("digest", receipt.digest()));
-    evidence.ifPresent(file -> rows.add(List.of("evidence", file.toString())));
+    evidence.ifPresent(file -> rows.add(List.of("evidence", file)));
     screen.table(rows);
   }
 

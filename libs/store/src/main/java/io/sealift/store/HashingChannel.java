@@ -1,4 +1,4 @@
-package io.sealift.payload;
+package io.sealift.store;
 
 import io.sealift.core.digest.Fingerprint;
 import java.io.IOException;

@@ -1,4 +1,4 @@
-package io.sealift.payload;
+package io.sealift.store;
 
 import static java.nio.file.StandardOpenOption.CREATE_NEW;
 import static java.nio.file.StandardOpenOption.READ;
@@ -67,17 +67,19 @@ public final class DirectoryStore implements PayloadStore {
   }
 
   @Override
-  public SeekableByteChannel open(String key) {
+  public Optional<SeekableByteChannel> find(String key) {
     try {
-      return FileChannel.open(resolve(key), READ);
+      return Optional.of(FileChannel.open(resolve(key), READ));
     } catch (NoSuchFileException missing) {
-      throw new SealiftException(
-          ErrorCode.PAYLOAD_CORRUPT,
-          "The file %s is missing from the payload store. All services must share the directory %s."
-              .formatted(key, root));
+      return Optional.empty();
     } catch (IOException failure) {
       throw failed("read", key, failure);
     }
+  }
+
+  @Override
+  public String location(String key) {
+    return resolve(key).toString();
   }
 
   @Override
@@ -120,14 +122,7 @@ public final class DirectoryStore implements PayloadStore {
   }
 
   private Path resolve(String key) {
-    Path path = root;
-    for (String part : key.split("/", -1)) {
-      if (part.isEmpty() || part.equals(".") || part.equals("..") || part.contains("\\")) {
-        throw new IllegalArgumentException("Not a key of the payload store: " + key);
-      }
-      path = path.resolve(part);
-    }
-    return path;
+    return root.resolve(Keys.checked(key));
   }
 
   /** The cleanup of another run can remove a shared folder for as long as it is empty. */

@@ -1,13 +1,14 @@
-package io.sealift.payload;
+package io.sealift.store;
 
-import static io.sealift.payload.Chunks.failureOf;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import io.sealift.core.chunk.StoredFile;
 import io.sealift.core.failure.ErrorCode;
 import io.sealift.core.failure.Failure;
+import io.sealift.core.failure.SealiftException;
 import io.sealift.core.port.PayloadStore;
 import java.io.IOException;
 import java.io.InputStream;
@@ -77,7 +78,6 @@ class DirectoryStoreTest {
             .orElseThrow();
 
     assertThat(root.resolve("large")).hasBinaryContent(bytes).hasDigest("SHA-256", file.sha256());
-    Payloads.verify(store, file);
   }
 
   @Test
@@ -175,6 +175,10 @@ class DirectoryStoreTest {
     assertThatThrownBy(() -> store.delete(key)).isInstanceOf(IllegalArgumentException.class);
     assertThatThrownBy(() -> store.deleteFolder(key)).isInstanceOf(IllegalArgumentException.class);
     assertThat(directory).isEmptyDirectory();
+  }
+
+  private static Failure failureOf(Runnable work) {
+    return catchThrowableOfType(SealiftException.class, work::run).failure();
   }
 
   private static PayloadStore.Content text(String text) {

@@ -1,0 +1,128 @@
+package io.sealift.worker.node;
+
+import io.sealift.proto.Topics;
+import io.sealift.worker.kafka.Kafka;
+import java.util.HashMap;
+import java.util.Map;
+import org.apache.kafka.clients.CommonClientConfigs;
+import org.apache.kafka.common.config.SaslConfigs;
+import org.apache.kafka.common.config.SslConfigs;
+import org.apache.kafka.common.security.plain.PlainLoginModule;
+import org.apache.kafka.common.security.scram.ScramLoginModule;
+
+/** Turns the {@code KAFKA_} settings into those of Kafka's clients. */
+record KafkaSettings(Values values) {
+  private static final String CERTIFICATE = "CERTIFICATE";
+
+  Kafka kafka() {
+    return new Kafka(
+        values.required(Setting.KAFKA_BOOTSTRAP_SERVERS, "Kafka's host:port"),
+        login(),
+        new Topics(
+            values
+                .matching(
+                    Setting.KAFKA_TOPIC_PREFIX,
+                    "[A-Za-z0-9][A-Za-z0-9._-]{0,99}",
+                    "up to 100 ASCII letters, digits, dots, hyphens and underscores")
+                .orElseThrow()),
+        new Kafka.Creation(
+            values.flag(Setting.KAFKA_CREATE_TOPICS),
+            values.number(Setting.KAFKA_REPLICATION_FACTOR, 1, 99).map(Integer::shortValue)));
+  }
+
+  private Map<String, String> login() {
+    Map<String, String> sasl = sasl();
+    Map<String, String> tls = tls();
+    String protocol =
+        values
+            .oneOf(
+                Setting.KAFKA_SECURITY_PROTOCOL, "PLAINTEXT", "SSL", "SASL_PLAINTEXT", "SASL_SSL")
+            .orElse(!sasl.isEmpty() ? "SASL_SSL" : !tls.isEmpty() ? "SSL" : "PLAINTEXT");
+    String stated = Setting.KAFKA_SECURITY_PROTOCOL.variable() + " is " + protocol;
+    if (protocol.startsWith("SASL") && sasl.isEmpty()) {
+      throw Values.refusal(stated + ". Set SEALIFT_KAFKA_USERNAME and SEALIFT_KAFKA_PASSWORD too.");
+    }
+    if (!protocol.startsWith("SASL") && !sasl.isEmpty()) {
+      throw Values.refusal(
+          stated + ", which would not use SEALIFT_KAFKA_USERNAME. Set it to SASL_SSL.");
+    }
+    if (!protocol.endsWith("SSL") && !tls.isEmpty()) {
+      throw Values.refusal(
+          stated + ", which would not use the certificates. Set it to SSL or SASL_SSL.");
+    }
+    Map<String, String> login = new HashMap<>(sasl);
+    login.putAll(tls);
+    login.put(CommonClientConfigs.SECURITY_PROTOCOL_CONFIG, protocol);
+    return login;
+  }
+
+  private Map<String, String> sasl() {
+    if (!areBothSet(Setting.KAFKA_USERNAME, Setting.KAFKA_PASSWORD)) {
+      return Map.of();
+    }
+    String mechanism =
+        values
+            .oneOf(Setting.KAFKA_SASL_MECHANISM, "SCRAM-SHA-512", "SCRAM-SHA-256", "PLAIN")
+            .orElseThrow();
+    Class<?> module = mechanism.equals("PLAIN") ? PlainLoginModule.class : ScramLoginModule.class;
+    return Map.of(
+        SaslConfigs.SASL_MECHANISM,
+        mechanism,
+        SaslConfigs.SASL_JAAS_CONFIG,
+        "%s required username=%s password=%s;"
+            .formatted(
+                module.getName(), quoted(Setting.KAFKA_USERNAME), quoted(Setting.KAFKA_PASSWORD)));
+  }
+
+  private String quoted(Setting setting) {
+    return '"'
+        + values
+            .text(setting)
+            .orElseThrow()
+            .replace("\\", "\\\\")
+            .replace("\"", "\\\"")
+            .replace("\n", "\\n")
+            .replace("\r", "\\r")
+        + '"';
+  }
+
+  private Map<String, String> tls() {
+    Map<String, String> tls = new HashMap<>();
+    if (values.text(Setting.KAFKA_CA_CERTIFICATE).isPresent()) {
+      tls.put(SslConfigs.SSL_TRUSTSTORE_TYPE_CONFIG, "PEM");
+      tls.put(
+          SslConfigs.SSL_TRUSTSTORE_CERTIFICATES_CONFIG,
+          pem(Setting.KAFKA_CA_CERTIFICATE, CERTIFICATE));
+    }
+    if (areBothSet(Setting.KAFKA_CLIENT_CERTIFICATE, Setting.KAFKA_CLIENT_KEY)) {
+      tls.put(SslConfigs.SSL_KEYSTORE_TYPE_CONFIG, "PEM");
+      tls.put(
+          SslConfigs.SSL_KEYSTORE_CERTIFICATE_CHAIN_CONFIG,
+          pem(Setting.KAFKA_CLIENT_CERTIFICATE, CERTIFICATE));
+      tls.put(SslConfigs.SSL_KEYSTORE_KEY_CONFIG, pem(Setting.KAFKA_CLIENT_KEY, "PRIVATE KEY"));
+    }
+    return tls;
+  }
+
+  private String pem(Setting setting, String kind) {
+    String start = "-----BEGIN " + kind + "-----";
+    String conversion =
+        kind.equals(CERTIFICATE) ? "" : " (`openssl pkcs8 -topk8 -nocrypt` converts other keys)";
+    return values
+        .contents(setting)
+        .filter(text -> text.contains(start))
+        .orElseThrow(
+            () ->
+                Values.invalid(
+                    setting.key, "the path of a PEM file with the line " + start + conversion));
+  }
+
+  private boolean areBothSet(Setting one, Setting other) {
+    boolean isSet = values.text(one).isPresent();
+    if (isSet != values.text(other).isPresent()) {
+      throw Values.refusal(
+          "Set both %s and %s, or neither.".formatted(one.variable(), other.variable()));
+    }
+    return isSet;
+  }
+}

@@ -1,0 +1,167 @@
+package io.sealift.worker.node;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.sealift.core.failure.ErrorCode;
+import io.sealift.core.failure.SealiftException;
+import io.smallrye.config.Expressions;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.eclipse.microprofile.config.Config;
+
+/**
+ * The text of the settings, and the checks of its form. A refusal names the variable and never
+ * quotes its value, which may be a secret in the wrong place.
+ */
+final class Values {
+  private static final String FILE = "-file";
+  private static final int LARGEST_FILE = 1 << 20;
+
+  private final Function<String, Optional<String>> given;
+
+  private Values(Function<String, Optional<String>> given) {
+    this.given = given;
+  }
+
+  /** Nothing is cached, so a mounted file that changes takes effect at its next use. */
+  static Values of(Config config) {
+    return of(
+        // A password may hold "${", which is not an expression.
+        property ->
+            Expressions.withoutExpansion(() -> config.getOptionalValue(property, String.class)));
+  }
+
+  static Values of(Function<String, Optional<String>> properties) {
+    return new Values(
+        key ->
+            either(
+                key,
+                properties.apply(Settings.PREFIX + key),
+                properties.apply(Settings.PREFIX + key + FILE)));
+  }
+
+  private static Optional<String> either(
+      String key, Optional<String> value, Optional<String> file) {
+    if (file.isEmpty()) {
+      return value;
+    }
+    if (value.isPresent()) {
+      throw refusal(
+          "Both %s and %s are set. Keep one of them."
+              .formatted(Settings.variable(key), Settings.variable(key + FILE)));
+    }
+    if (Stream.of(Setting.values()).anyMatch(known -> known.key.equals(key) && known.namesFile())) {
+      return file;
+    }
+    return Optional.of(withoutLineEnds(read(file.get(), Settings.variable(key + FILE))))
+        .filter(text -> !text.isEmpty());
+  }
+
+  private static String withoutLineEnds(String text) {
+    int end = text.length();
+    while (end > 0 && (text.charAt(end - 1) == '\n' || text.charAt(end - 1) == '\r')) {
+      end--;
+    }
+    return text.substring(0, end);
+  }
+
+  private static String read(String path, String variable) {
+    try (InputStream file = Files.newInputStream(Path.of(path))) {
+      byte[] bytes = file.readNBytes(LARGEST_FILE + 1);
+      if (bytes.length > LARGEST_FILE) {
+        throw refusal("The file that " + variable + " names is larger than 1 MiB.");
+      }
+      return UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
+    } catch (IOException | InvalidPathException e) {
+      throw refusal(
+          "Cannot read the file that %s names (%s). Set it to the path of a UTF-8 file that this user may read."
+              .formatted(variable, e.getClass().getSimpleName()));
+    }
+  }
+
+  Values with(Map<String, String> overrides) {
+    return new Values(key -> Optional.ofNullable(overrides.get(key)).or(() -> given.apply(key)));
+  }
+
+  Values withDefaults(Map<String, String> defaults) {
+    return new Values(key -> given.apply(key).or(() -> Optional.ofNullable(defaults.get(key))));
+  }
+
+  /** Exactly as it was given. */
+  Optional<String> text(String key) {
+    return given.apply(key);
+  }
+
+  Optional<String> text(Setting setting) {
+    return text(setting.key)
+        .or(() -> Optional.of(setting.byDefault).filter(value -> !value.isEmpty()));
+  }
+
+  String required(Setting setting, String expected) {
+    return text(setting).orElseThrow(() -> invalid(setting.key, expected));
+  }
+
+  /** What the file holds whose path the setting is. */
+  Optional<String> contents(Setting setting) {
+    return text(setting).map(path -> read(path, setting.variable()));
+  }
+
+  Optional<String> matching(Setting setting, String pattern, String expected) {
+    return text(setting).map(value -> matched(setting.key, value, pattern, expected));
+  }
+
+  Optional<String> oneOf(Setting setting, String... choices) {
+    return matching(
+            setting, "(?i)" + String.join("|", choices), "one of " + String.join(", ", choices))
+        .map(value -> Stream.of(choices).filter(value::equalsIgnoreCase).findFirst().orElseThrow());
+  }
+
+  boolean flag(Setting setting) {
+    return oneOf(setting, "true", "false").orElseThrow().equals("true");
+  }
+
+  /** For a setting that has a default. */
+  int count(Setting setting) {
+    return count(setting.key, text(setting).orElseThrow());
+  }
+
+  static int count(String key, String value) {
+    return number(key, value, 1, 999_999);
+  }
+
+  Optional<Integer> number(Setting setting, int least, int most) {
+    return text(setting).map(value -> number(setting.key, value, least, most));
+  }
+
+  private static int number(String key, String value, int least, int most) {
+    String expected = "a whole number from " + least + " to " + most;
+    int number = Integer.parseInt(matched(key, value, "[0-9]{1,9}", expected));
+    if (number < least || number > most) {
+      throw invalid(key, expected);
+    }
+    return number;
+  }
+
+  private static String matched(String key, String value, String pattern, String expected) {
+    if (!value.strip().matches(pattern)) {
+      throw invalid(key, expected);
+    }
+    return value.strip();
+  }
+
+  static SealiftException invalid(String key, String expected) {
+    return refusal("Set " + Settings.variable(key) + " to " + expected + ".");
+  }
+
+  static SealiftException refusal(String message) {
+    return new SealiftException(ErrorCode.CONFIGURATION_INVALID, message);
+  }
+}
