@@ -17,6 +17,9 @@ CREATE TABLE $ledger.receipts (
   mode varchar(16) NOT NULL,
   window_from varchar(40) NULL,
   window_to varchar(40) NULL,
+  window_column nvarchar(128) NULL,
+  column_from varchar(40) NULL,
+  column_to varchar(40) NULL,
   row_count bigint NOT NULL,
   published_at datetime2(3) NOT NULL,
   digest varchar(64) NOT NULL,
@@ -40,7 +43,8 @@ VALUES ('aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa', 'prod', '0123456789abcdef0123456789a
 INSERT INTO $ledger.receipts (
   target_schema, target_table, sequence_number, transfer_name, request_key, mode,
   window_from, window_to, row_count, published_at, digest, digest_algorithm, column_list,
-  metadata_digest, installation, run, attempt, target_object_id, key_hash
+  metadata_digest, installation, run, attempt, target_object_id, key_hash,
+  window_column, column_from, column_to
 ) VALUES (
   N'$schema', N'$table', 7, N'events', N'night', 'window',
   '2025-01-15T00:00:00Z', '2025-01-16T00:00:00Z', 2, '2025-01-16T02:15:03.250',
@@ -48,5 +52,6 @@ INSERT INTO $ledger.receipts (
   N'[a]], b] decimal(9,2), [at] datetime2(0)',
   'cdcdcdcdcdcdcdcdcdcdcdcdcdcdcdcdcdcdcdcdcdcdcdcdcdcdcdcdcdcdcdcd', 'prod',
   '0123456789abcdef0123456789abcdef', 'bbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbb', 1,
-  '532268b67e63821aa0ac0d67363042525b12c28c004c3428807b5193c799a6dd'
+  '532268b67e63821aa0ac0d67363042525b12c28c004c3428807b5193c799a6dd',
+  N'at', '2025-01-15T00:00:00Z', '2025-01-16T00:00:00Z'
 );

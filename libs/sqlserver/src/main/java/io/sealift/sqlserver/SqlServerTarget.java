@@ -13,6 +13,7 @@ import io.sealift.core.port.ConnectionSettings;
 import io.sealift.core.port.Target;
 import io.sealift.core.receipt.Receipt;
 import io.sealift.core.run.RunRequest;
+import io.sealift.sqlserver.audit.Auditor;
 import io.sealift.sqlserver.catalog.Inspector;
 import io.sealift.sqlserver.catalog.Rights;
 import io.sealift.sqlserver.catalog.TargetTable;
@@ -120,7 +121,7 @@ public final class SqlServerTarget implements Target {
 
   @Override
   public Audit audit(Manifest manifest, Cancellation cancellation) {
-    throw new UnsupportedOperationException("This target cannot be audited yet");
+    return new Auditor(server, ledger, manifest, cancellation).run();
   }
 
   private List<Receipt> settleAll(List<Attempt> attempts) {

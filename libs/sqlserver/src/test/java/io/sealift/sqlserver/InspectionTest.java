@@ -5,6 +5,7 @@ import static io.sealift.sqlserver.TextRows.rowsOf;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
+import io.sealift.core.audit.Audit;
 import io.sealift.core.contract.Inspection;
 import io.sealift.core.contract.TargetLayout.Filling;
 import io.sealift.core.contract.TargetLayout.TargetColumn;
@@ -256,6 +257,22 @@ class InspectionTest {
     assertThat(neighbour.inspect().problems())
         .extracting(Failure::code)
         .containsExactly(ErrorCode.TARGET_DENIED);
+  }
+
+  @Test
+  void anAuditNeedsOnlyTheRightsThatItsRefusalsName() {
+    TestTransfer transfer = database.transfer("id int");
+    transfer.deliver(rowsOf("1"));
+    actAsNewUser(transfer);
+
+    // Until definitions may be viewed, the table looks missing, and must not be called dropped.
+    for (String right : List.of("GRANT VIEW DEFINITION", "GRANT SELECT ON OBJECT")) {
+      String message = TestRun.failure(ErrorCode.TARGET_DENIED, transfer::audit).message();
+      assertThat(message).contains(right).doesNotContain("INSERT", "ALTER", "CREATE", "DELETE");
+      database.execute(message.substring(message.indexOf("GRANT")));
+    }
+
+    assertThat(transfer.audit().verdict()).isEqualTo(Audit.Verdict.INTACT);
   }
 
   /** It needs a login that may create logins. */

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.function.IntConsumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -24,6 +25,7 @@ final class Relay implements AutoCloseable {
   private final List<Socket> sockets = new CopyOnWriteArrayList<>();
   private final Matcher address = ADDRESS.matcher(TestDatabase.settings().url());
   private volatile boolean stalled;
+  private volatile IntConsumer beforeConnection = number -> {};
 
   Relay() throws IOException {
     assertThat(address.find()).isTrue();
@@ -36,6 +38,11 @@ final class Relay implements AutoCloseable {
     ConnectionSettings direct = TestDatabase.settings();
     String url = address.replaceFirst("//127.0.0.1:" + listener.getLocalPort());
     return new ConnectionSettings(direct.name(), url, direct.username(), direct.password());
+  }
+
+  /** Has each new connection wait for {@code action}, which gets its number, from 1. */
+  void beforeConnection(IntConsumer action) {
+    beforeConnection = action;
   }
 
   void stall() {
@@ -61,8 +68,9 @@ final class Relay implements AutoCloseable {
 
   private void accept(String host, int port) {
     try {
-      while (true) {
+      for (int number = 1; ; number++) {
         Socket client = listener.accept();
+        beforeConnection.accept(number);
         Socket server = new Socket(host, port);
         sockets.addAll(List.of(client, server));
         threads.execute(() -> pass(client, server));

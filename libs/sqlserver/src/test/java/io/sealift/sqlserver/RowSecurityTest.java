@@ -3,6 +3,7 @@ package io.sealift.sqlserver;
 import static io.sealift.sqlserver.TextRows.rowsOf;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.sealift.core.audit.Audit;
 import io.sealift.core.failure.ErrorCode;
 import io.sealift.core.failure.Failure;
 import java.util.List;
@@ -55,6 +56,27 @@ class RowSecurityTest {
 
     assertThat(failure.message()).contains("security policy");
     assertThat(allRows()).containsExactlyInAnyOrder("-5", "5");
+  }
+
+  @Test
+  void anAuditJudgesTheRowsThatTheRunSaw() {
+    transfer.allowRowSecurity = true;
+    passOnlyPositiveRows("FILTER PREDICATE %s(id) ON @");
+    transfer.deliver(rowsOf("1", "2"));
+
+    assertThat(transfer.audit().verdict()).isEqualTo(Audit.Verdict.INTACT);
+    assertThat(transfer.audit().summary()).contains("row-level security");
+
+    transfer.sql("DELETE FROM @ WHERE id = 2");
+    assertThat(transfer.audit().verdict()).isEqualTo(Audit.Verdict.CHANGED);
+  }
+
+  @Test
+  void rowsThatALaterPolicyHidesAreNotCalledChanged() {
+    transfer.deliver(rowsOf("-1", "-2"));
+    passOnlyPositiveRows("FILTER PREDICATE %s(id) ON @");
+
+    assertThat(transfer.audit().verdict()).isEqualTo(Audit.Verdict.UNCHECKED);
   }
 
   private void passOnlyPositiveRows(String predicate) {

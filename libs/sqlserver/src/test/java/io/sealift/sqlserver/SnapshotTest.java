@@ -3,10 +3,12 @@ package io.sealift.sqlserver;
 import static io.sealift.sqlserver.TextRows.rowsOf;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.sealift.core.audit.Audit;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Duration;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -39,6 +41,18 @@ class SnapshotTest {
       assertThat(sum(reader, transfer)).isEqualTo(3);
       TestDatabase.execute(reader, "COMMIT TRANSACTION");
       assertThat(sum(reader, transfer)).isEqualTo(10);
+    }
+  }
+
+  @Test
+  void anAuditOfRowVersionsDoesNotWaitForAPublication() throws SQLException {
+    TestTransfer transfer = database.transfer("id int");
+    transfer.deliver(rowsOf("1"));
+    transfer.lockTimeout = Duration.ofSeconds(5);
+    try (Connection publisher = TestDatabase.connect()) {
+      AuditInFlightTest.beginToPublish(publisher, transfer);
+
+      assertThat(transfer.audit().verdict()).isEqualTo(Audit.Verdict.INTACT);
     }
   }
 

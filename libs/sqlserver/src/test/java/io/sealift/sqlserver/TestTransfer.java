@@ -3,6 +3,7 @@ package io.sealift.sqlserver;
 import static io.sealift.sqlserver.TestDatabase.quote;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.sealift.core.audit.Audit;
 import io.sealift.core.contract.ColumnContract;
 import io.sealift.core.contract.Contract;
 import io.sealift.core.contract.Inspection;
@@ -17,6 +18,7 @@ import io.sealift.core.manifest.Manifest.ReplaceWith;
 import io.sealift.core.manifest.Mode;
 import io.sealift.core.manifest.TableName;
 import io.sealift.core.manifest.Window;
+import io.sealift.core.port.Cancellation;
 import io.sealift.core.receipt.Receipt;
 import io.sealift.core.run.RunRequest;
 import java.time.Duration;
@@ -48,6 +50,9 @@ final class TestTransfer {
 
   /** On the first column. */
   Window window;
+
+  /** The window in terms of a column's values, where that is not the plain first column. */
+  Scope scope;
 
   TestTransfer(TestDatabase database, TableName table, String... columns) {
     this.database = database;
@@ -93,7 +98,7 @@ final class TestTransfer {
             "fingerprint",
             layout,
             columns.stream().map(column -> contractOf(column, layout)).toList(),
-            window == null ? null : new Scope(0, window.from(), window.to()),
+            window == null || scope != null ? scope : new Scope(0, window.from(), window.to()),
             manifest().limits(),
             List.of());
     return new TestRun(
@@ -101,6 +106,10 @@ final class TestTransfer {
         new RunRequest(manifest(), key, window, false, Duration.ZERO),
         contract,
         inspection.sequence());
+  }
+
+  Audit audit() {
+    return target.audit(manifest(), new Cancellation());
   }
 
   /** A whole run of one chunk. */

@@ -7,6 +7,7 @@ import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.sealift.core.audit.Audit;
 import io.sealift.core.digest.Digest;
 import java.io.IOException;
 import java.math.BigDecimal;
@@ -83,6 +84,7 @@ class TypesTest {
 
     assertThat(textOf(transfer, type)).containsExactlyInAnyOrderElementsOf(cells);
     assertThat(transfer.inspect().layout().columns().get(0).type()).hasToString(type);
+    assertThat(transfer.audit().verdict()).isEqualTo(Audit.Verdict.INTACT);
   }
 
   static Stream<Arguments> vectors() throws IOException {

@@ -11,19 +11,19 @@ import java.util.stream.Stream;
  * Says which names a SQL Server database takes for the same, going by its collation's name. Rules
  * of single languages, other than the Turkish i, are left to the server.
  */
-final class Collation {
+public final class Collation {
   private static final Pattern WIDTH_FORMS = Pattern.compile("[\\u3000\\uff00-\\uffef]+");
   private static final Pattern ACCENTS = Pattern.compile("[\\u0300-\\u036f\\u3099\\u309a]");
   private static final int KATAKANA_TO_HIRAGANA = 0x3041 - 0x30a1;
 
   private final List<String> parts;
 
-  Collation(String name) {
+  public Collation(String name) {
     parts = List.of(name.toUpperCase(Locale.ROOT).split("_"));
   }
 
   /** Equal for two names exactly when they are the same name. */
-  String key(String name) {
+  public String key(String name) {
     String key = name;
     if (!has("BIN", "BIN2")) {
       if (!has("WS")) {

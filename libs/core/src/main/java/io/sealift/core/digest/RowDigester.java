@@ -100,6 +100,11 @@ public final class RowDigester {
   }
 
   public void endRow() {
+    endRow(this);
+  }
+
+  /** Counts the row in {@code total} instead, so that many digests can share one row's buffer. */
+  public void endRow(RowDigester total) {
     sha256.update(row, 0, size);
     try {
       sha256.digest(hash, 0, hash.length);
@@ -108,13 +113,15 @@ public final class RowDigester {
     }
     long carry = 0;
     for (int limb = sum.length - 1; limb >= 0; limb--) {
-      long total =
-          sum[limb] + Integer.toUnsignedLong((int) INT.get(hash, limb * Integer.BYTES)) + carry;
-      sum[limb] = total & 0xFFFF_FFFFL;
-      carry = total >>> Integer.SIZE;
+      long added =
+          total.sum[limb]
+              + Integer.toUnsignedLong((int) INT.get(hash, limb * Integer.BYTES))
+              + carry;
+      total.sum[limb] = added & 0xFFFF_FFFFL;
+      carry = added >>> Integer.SIZE;
     }
     size = 0;
-    rows++;
+    total.rows++;
   }
 
   /** The digest of the rows ended so far. */

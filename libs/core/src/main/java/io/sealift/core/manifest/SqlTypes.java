@@ -10,14 +10,14 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a T-SQL type. Only the parsed value reaches DDL, never the author's text. */
-final class SqlTypes {
+public final class SqlTypes {
   private static final Pattern DECLARATION =
       Pattern.compile("([a-z][a-z0-9 ]*?) ?(?:\\( ?(max|\\d{1,9}) ?(?:, ?(\\d{1,9}) ?)?\\))?");
   private static final Map<String, Kind> KINDS = kinds();
 
   private SqlTypes() {}
 
-  static SqlType parse(String text) {
+  public static SqlType parse(String text) {
     Matcher parts =
         DECLARATION.matcher(text.strip().toLowerCase(Locale.ROOT).replaceAll("\\s+", " "));
     if (!parts.matches()) {

@@ -7,6 +7,7 @@ import io.sealift.sqlserver.session.Session;
 import io.sealift.sqlserver.session.Sql;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -85,6 +86,17 @@ public record ExistingTable(
     return "EXISTS (SELECT 1 FROM sys.partitions WHERE data_compression <> 0 AND object_id = "
         + objectId
         + ")";
+  }
+
+  /** The columns whose true values dynamic data masking may keep from this user. */
+  public Set<String> maskedColumns(Session session) throws SQLException {
+    List<String> masked =
+        names(
+            session,
+            "SELECT name FROM sys.columns WHERE is_masked = 1 AND object_id = " + objectId);
+    return !masked.isEmpty() && Right.onDatabase("UNMASK").isMissing(session)
+        ? Set.copyOf(masked)
+        : Set.of();
   }
 
   private static Traits traits(Session session, int objectId) throws SQLException {

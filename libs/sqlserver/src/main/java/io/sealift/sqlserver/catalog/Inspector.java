@@ -96,7 +96,7 @@ public record Inspector(Ledger ledger) {
     return problems;
   }
 
-  private static Failure denied(Database database, List<String> grants) {
+  static Failure denied(Database database, List<String> grants) {
     return Failure.of(
         ErrorCode.TARGET_DENIED,
         "The user "

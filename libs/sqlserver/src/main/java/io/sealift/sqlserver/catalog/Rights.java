@@ -3,6 +3,7 @@ package io.sealift.sqlserver.catalog;
 import static java.util.Objects.requireNonNull;
 
 import io.sealift.core.contract.TargetLayout.Filling;
+import io.sealift.core.failure.SealiftException;
 import io.sealift.core.manifest.Manifest;
 import io.sealift.sqlserver.ledger.Ledger;
 import io.sealift.sqlserver.session.Session;
@@ -57,6 +58,33 @@ public record Rights(Ledger ledger, Manifest manifest, TargetTable target) {
         .forEach(grant -> statements.add(test + " IS NULL " + grant));
     Right.grants(onTable(), user).forEach(grant -> statements.add(test + " IS NOT NULL " + grant));
     return statements;
+  }
+
+  /**
+   * Refuses an audit that could mistake what it may not see for what is not there. A user who may
+   * run the transfer has these rights already.
+   */
+  public void requireForAudit(Session session) throws SQLException {
+    if (isOwner()) {
+      return;
+    }
+    List<Right> needed = new ArrayList<>(List.of(VIEW_DEFINITION));
+    if (Database.schema(session, ledger.schema()).isPresent()) {
+      needed.add(Right.onSchema("SELECT", ledger.schema()));
+    }
+    if (target.existing() != null) {
+      needed.add(Right.onTable("SELECT", target.name()));
+    }
+    List<Right> missing = new ArrayList<>();
+    for (Right right : needed) {
+      if (right.isMissing(session)) {
+        missing.add(right);
+      }
+    }
+    if (!missing.isEmpty()) {
+      throw new SealiftException(
+          Inspector.denied(target.database(), Right.grants(missing, target.database().user())));
+    }
   }
 
   List<Right> missing(Session session) throws SQLException {

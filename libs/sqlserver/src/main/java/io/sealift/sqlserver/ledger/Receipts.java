@@ -2,6 +2,7 @@ package io.sealift.sqlserver.ledger;
 
 import io.sealift.core.chunk.Attempt;
 import io.sealift.core.contract.Contract;
+import io.sealift.core.contract.Scope;
 import io.sealift.core.digest.Digest;
 import io.sealift.core.digest.Fingerprint;
 import io.sealift.core.manifest.Mode;
@@ -18,8 +19,10 @@ import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** The table of receipts. Rows are only ever added. */
 public record Receipts(Ledger ledger) {
@@ -32,6 +35,7 @@ public record Receipts(Ledger ledger) {
       "installation, run, transfer_name, request_key, target_schema, target_table, sequence_number,"
           + " mode, window_from, window_to, column_list, row_count, digest, metadata_digest,"
           + " published_at";
+  private static final String EXTENT = "window_column, column_from, column_to";
 
   /**
    * A target's latest receipt.
@@ -39,6 +43,23 @@ public record Receipts(Ledger ledger) {
    * @param objectId of the table that it was published to
    */
   public record Latest(long sequence, String transfer, int objectId) {}
+
+  /**
+   * The rows that a window replaced. No manifest can say this later: its window column and its time
+   * zone may have changed, and only the source knew whether the column held dates.
+   *
+   * @param column the target's name for it
+   * @param values in UTC; for dates, the midnights of the window's local days
+   */
+  public record Extent(String column, Window values) {}
+
+  /**
+   * A receipt with all that an audit needs of it.
+   *
+   * @param objectId of the table that it was published to
+   * @param extent null for a full refresh
+   */
+  public record Entry(Receipt receipt, int objectId, @Nullable Extent extent) {}
 
   public Optional<Latest> latest(Session session, TableName target) throws SQLException {
     return session.first(
@@ -59,10 +80,28 @@ public record Receipts(Ledger ledger) {
     return find(session, "attempt = " + Sql.code(attempt.id()));
   }
 
+  /** Streams a target's receipts from the latest back to the latest full refresh. */
+  public void sinceLatestRefresh(Session session, TableName target, Consumer<Entry> consumer)
+      throws SQLException {
+    String ofTarget = " FROM " + ledger.receipts() + " WHERE " + isFor(target);
+    session.scan(
+        ("SELECT %s, target_object_id, %s%s AND sequence_number >= (SELECT"
+                + " COALESCE(MAX(sequence_number), 0)%s AND mode = 'full_refresh')"
+                + " ORDER BY sequence_number DESC")
+            .formatted(COLUMNS, EXTENT, ofTarget, ofTarget),
+        row -> {
+          while (row.next()) {
+            consumer.accept(new Entry(read(row), row.getInt("target_object_id"), extent(row)));
+          }
+          return consumer;
+        });
+  }
+
   public String insertStatement(
       Attempt attempt, RunRequest request, Contract contract, long sequence, Digest digest) {
     TableName target = contract.target().table();
     Window window = request.window();
+    Scope scope = contract.scope();
     String columnList =
         contract.columns().stream()
             .map(column -> Sql.name(column.targetName()) + " " + column.type())
@@ -89,9 +128,12 @@ public record Receipts(Ledger ledger) {
             Sql.code(Digest.ALGORITHM),
             Sql.code(attempt.id()),
             Sql.objectId(target),
-            Sql.code(keyHash(request.manifest().name(), request.key())));
-    return "INSERT INTO %s (%s, digest_algorithm, attempt, target_object_id, key_hash) VALUES (%s)"
-        .formatted(ledger.receipts(), COLUMNS, values);
+            Sql.code(keyHash(request.manifest().name(), request.key())),
+            Sql.text(scope == null ? null : contract.columns().get(scope.column()).targetName()),
+            scope == null ? "NULL" : Sql.code(scope.from().toString()),
+            scope == null ? "NULL" : Sql.code(scope.to().toString()));
+    return "INSERT INTO %s (%s, digest_algorithm, attempt, target_object_id, key_hash, %s) VALUES (%s)"
+        .formatted(ledger.receipts(), COLUMNS, EXTENT, values);
   }
 
   private Optional<Receipt> find(Session session, String condition) throws SQLException {
@@ -109,6 +151,17 @@ public record Receipts(Ledger ledger) {
         + Sql.text(target.qualifier())
         + " AND target_table = "
         + Sql.text(target.name());
+  }
+
+  private static @Nullable Extent extent(ResultSet row) throws SQLException {
+    String column = row.getString("window_column");
+    return column == null
+        ? null
+        : new Extent(
+            column,
+            new Window(
+                Instant.parse(row.getString("column_from")),
+                Instant.parse(row.getString("column_to"))));
   }
 
   private static Receipt read(ResultSet row) throws SQLException {

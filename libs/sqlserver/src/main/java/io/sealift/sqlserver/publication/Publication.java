@@ -114,12 +114,17 @@ public record Publication(
    * server's. Two tables that share a lock only take turns; two spellings that did not would still
    * meet at the primary key of the receipts.
    */
+  public static String lockOf(TableName table) {
+    return "sealift target "
+        + new Fingerprint().add(Sql.name(table).toUpperCase(Locale.ROOT)).hex();
+  }
+
   private void lockName(Session session, TableName table) throws SQLException {
-    String folded = Sql.name(table).toUpperCase(Locale.ROOT);
+
     session.execute(
         Batch.resume()
             .lock(
-                "sealift target " + new Fingerprint().add(folded).hex(),
+                lockOf(table),
                 request.manifest().target().lockTimeout(),
                 Failure.retryable(
                     ErrorCode.TARGET_BUSY, "Another run is publishing to " + table + ".")));

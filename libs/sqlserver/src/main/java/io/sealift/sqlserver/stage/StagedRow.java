@@ -15,7 +15,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Feeds the cells of an attempt table to a digest, and notes what the gates will ask about. */
-final class StagedRow {
+public final class StagedRow {
   private static final int LONGEST_NVARCHAR = 4000;
   private static final int NANOS_PER_TICK = 100;
 
@@ -24,7 +24,7 @@ final class StagedRow {
   private final boolean[] holdsPadding;
   private final boolean[] holdsNegativeZero;
 
-  StagedRow(List<SqlType> types) {
+  public StagedRow(List<SqlType> types) {
     this.types = types.toArray(SqlType[]::new);
     holdsNull = new boolean[types.size()];
     holdsPadding = new boolean[types.size()];
@@ -32,7 +32,7 @@ final class StagedRow {
   }
 
   /** The server does what the driver does inexactly: decoding code pages and applying offsets. */
-  String selectList() {
+  public String selectList() {
     List<String> list = new ArrayList<>();
     for (int i = 0; i < types.length; i++) {
       String column = AttemptTable.column(i);
@@ -48,7 +48,7 @@ final class StagedRow {
     return String.join(", ", list);
   }
 
-  void digestCell(ResultSet row, int column, RowDigester digester) throws SQLException {
+  public void digestCell(ResultSet row, int column, RowDigester digester) throws SQLException {
     SqlType type = types[column];
     Object value = read(row, column + 1, type);
     if (value == null) {

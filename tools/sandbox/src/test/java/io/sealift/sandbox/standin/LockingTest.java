@@ -35,6 +35,16 @@ class LockingTest extends StandInTest {
   }
 
   @Test
+  void anApplicationLockCanBeTestedWithoutBeingTaken() throws SQLException {
+    String test = "SELECT APPLOCK_TEST('public', '" + resource + "', '%s', 'Session')";
+    assertThat(other.one(test.formatted("Exclusive"))).isEqualTo("1");
+    assertThat(client.one("BEGIN TRAN " + lock("Shared", 0))).isEqualTo("0");
+    assertThat(other.one(test.formatted("Shared"))).isEqualTo("1");
+    assertThat(other.one(test.formatted("Exclusive"))).isEqualTo("0");
+    assertThat(client.one(test.formatted("Exclusive"))).isEqualTo("1");
+  }
+
+  @Test
   void aLockThatWasAwaitedReturnsOne() throws Exception {
     String waiter = other.one("SELECT @@SPID");
     client.run("BEGIN TRAN " + lock("Exclusive", 0));

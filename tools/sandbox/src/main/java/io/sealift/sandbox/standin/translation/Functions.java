@@ -109,6 +109,8 @@ final class Functions {
     define("HAS_PERMS_BY_NAME", INT, "has_permission_by_name(%s,%s,%s)", TEXT, TEXT, TEXT);
     define("APPLOCK_MODE", SqlType.sized(Kind.NVARCHAR, 32), "lock_mode(%2$s)", TEXT, TEXT, TEXT);
     define(
+        "APPLOCK_TEST", SqlType.SMALLINT, "lock_is_grantable(%2$s,%3$s)", TEXT, TEXT, TEXT, TEXT);
+    define(
         "QUOTENAME",
         SqlType.sized(Kind.NVARCHAR, 258),
         "CASE WHEN length(%1$s) <= 128 THEN '['||replace(%1$s,']',']]')||']' END",

@@ -277,6 +277,12 @@ CREATE FUNCTION page_total(id int) RETURNS int8 LANGUAGE sql STABLE AS $$
   FROM pg_class, unnest(ARRAY[oid, reltoastrelid]) file, generate_series(0, 15) segment
   WHERE relname = ('t' || id)::name AND relnamespace = 'standin_data'::regnamespace $$;
 
+CREATE FUNCTION lock_is_grantable(resource text, wanted text) RETURNS int2
+LANGUAGE sql VOLATILE AS $$
+  SELECT (NOT EXISTS (SELECT FROM pg_locks WHERE locktype = 'advisory' AND pid <> pg_backend_pid()
+    AND (classid::int8 << 32 | objid::int8) = hashtextextended(left(resource, 255), 0)
+    AND NOT (mode = 'ShareLock' AND lower(wanted) = 'shared')))::int::int2 $$;
+
 CREATE FUNCTION lock_mode(resource text) RETURNS text LANGUAGE sql VOLATILE AS $$
   SELECT coalesce(min(CASE mode WHEN 'ShareLock' THEN 'Shared' ELSE 'Exclusive' END), 'NoLock')
   FROM pg_locks WHERE locktype = 'advisory' AND pid = pg_backend_pid()

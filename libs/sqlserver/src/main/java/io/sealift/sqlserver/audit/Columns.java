@@ -1,0 +1,158 @@
+package io.sealift.sqlserver.audit;
+
+import static java.util.Objects.requireNonNull;
+
+import io.sealift.core.admission.Collation;
+import io.sealift.core.contract.SqlType;
+import io.sealift.core.contract.TargetLayout;
+import io.sealift.core.contract.TargetLayout.TargetColumn;
+import io.sealift.core.digest.RowDigester;
+import io.sealift.core.manifest.SqlTypes;
+import io.sealift.core.receipt.Receipt.ReceiptColumn;
+import io.sealift.sqlserver.session.Sql;
+import io.sealift.sqlserver.stage.AttemptTable;
+import io.sealift.sqlserver.stage.StagedRow;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the receipts' columns in the table as it is now, and selects each of them once. */
+final class Columns {
+  /**
+   * How the rows of the receipts with one list of columns are digested.
+   *
+   * @param obstacle why they cannot be; null if they can
+   */
+  record Reading(StagedRow cells, List<Integer> positions, @Nullable String obstacle) {
+    /** Returns false if a value has digits that its delivered type could not have held. */
+    boolean digest(ResultSet row, RowDigester digester) throws SQLException {
+      try {
+        for (int position : positions) {
+          cells.digestCell(row, position, digester);
+        }
+        return true;
+      } catch (ArithmeticException finerThanDelivered) {
+        return false;
+      }
+    }
+  }
+
+  private final TargetLayout layout;
+  private final Collation collation;
+  private final Map<String, TargetColumn> byName = new HashMap<>();
+  private final Map<String, TargetColumn> byKey = new HashMap<>();
+  private final Set<String> masked;
+  private final List<TargetColumn> selected = new ArrayList<>();
+  private final Map<List<ReceiptColumn>, Reading> readings = new HashMap<>();
+
+  /** The names in {@code masked} are of columns whose true values this user is not shown. */
+  Columns(TargetLayout layout, Set<String> masked) {
+    this.layout = layout;
+    this.masked = masked;
+    collation = new Collation(layout.collation());
+    for (TargetColumn column : layout.columns()) {
+      byName.put(column.name(), column);
+      byKey.putIfAbsent(collation.key(column.name()), column);
+    }
+  }
+
+  /** Why a window on this column cannot be found again; null if it can. */
+  @Nullable String windowObstacle(String name) {
+    return obstacle(name, Set.of(SqlType.Family.DATE, SqlType.Family.DATETIME));
+  }
+
+  /** Adds a column that has no obstacle to the query, and returns its position there, from 0. */
+  int select(String name) {
+    TargetColumn column = requireNonNull(find(name));
+    if (!selected.contains(column)) {
+      selected.add(column);
+    }
+    return selected.indexOf(column);
+  }
+
+  Reading reading(List<ReceiptColumn> delivered) {
+    return readings.computeIfAbsent(delivered, this::plan);
+  }
+
+  /** The table's columns that some reading leaves out. */
+  List<String> notCompared() {
+    Set<TargetColumn> compared = new HashSet<>(layout.columns());
+    for (Reading reading : readings.values()) {
+      if (reading.obstacle() == null) {
+        compared.retainAll(new HashSet<>(reading.positions().stream().map(selected::get).toList()));
+      }
+    }
+    return layout.columns().stream()
+        .filter(column -> !compared.contains(column))
+        .map(TargetColumn::name)
+        .toList();
+  }
+
+  /** The columns go by an attempt table's names, so that they are read just as those were. */
+  String query() {
+    String table = Sql.name(layout.table());
+    if (selected.isEmpty()) {
+      return "SELECT 1 FROM " + table;
+    }
+    String renamed =
+        IntStream.range(0, selected.size())
+            .mapToObj(i -> Sql.name(selected.get(i).name()) + " AS " + AttemptTable.column(i))
+            .collect(Collectors.joining(", "));
+    return "SELECT %s FROM (SELECT %s FROM %s) AS audited"
+        .formatted(new StagedRow(selectedTypes()).selectList(), renamed, table);
+  }
+
+  /**
+   * The types of one family share their bytes in the digest, so a widened column can still be
+   * compared. Each value is digested as its delivered type, for a decimal's bytes depend on that
+   * type's scale.
+   */
+  private Reading plan(List<ReceiptColumn> delivered) {
+    List<SqlType> deliveredTypes =
+        delivered.stream().map(column -> SqlTypes.parse(column.type())).toList();
+    for (int i = 0; i < delivered.size(); i++) {
+      String obstacle = obstacle(delivered.get(i).name(), Set.of(deliveredTypes.get(i).family()));
+      if (obstacle != null) {
+        return new Reading(new StagedRow(List.of()), List.of(), obstacle);
+      }
+    }
+    List<Integer> positions = delivered.stream().map(column -> select(column.name())).toList();
+    List<SqlType> types = selectedTypes();
+    for (int i = 0; i < positions.size(); i++) {
+      types.set(positions.get(i), deliveredTypes.get(i));
+    }
+    return new Reading(new StagedRow(types), positions, null);
+  }
+
+  private @Nullable String obstacle(String name, Set<SqlType.Family> families) {
+    TargetColumn column = find(name);
+    if (column == null) {
+      return "The column '" + name + "' has been dropped or renamed.";
+    }
+    SqlType type = column.type();
+    if (type == null || !families.contains(type.family())) {
+      return "The column '" + name + "' has become " + column.declaredType() + ".";
+    }
+    return masked.contains(column.name())
+        ? "The column '" + name + "' is masked, and this user lacks UNMASK on the database."
+        : null;
+  }
+
+  private @Nullable TargetColumn find(String name) {
+    return byName.getOrDefault(name, byKey.get(collation.key(name)));
+  }
+
+  private List<SqlType> selectedTypes() {
+    return selected.stream()
+        .map(column -> requireNonNull(column.type()))
+        .collect(Collectors.toCollection(ArrayList::new));
+  }
+}

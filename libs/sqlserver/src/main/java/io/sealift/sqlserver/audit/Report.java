@@ -1,0 +1,169 @@
+package io.sealift.sqlserver.audit;
+
+import static java.util.Objects.requireNonNull;
+
+import io.sealift.core.audit.Audit;
+import io.sealift.core.audit.Audit.Finding;
+import io.sealift.core.audit.Audit.Verdict;
+import io.sealift.core.digest.Digest;
+import io.sealift.core.manifest.Manifest;
+import io.sealift.core.manifest.TableName;
+import io.sealift.sqlserver.catalog.ExistingTable;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Judges each receipt by what the scan found, and says so in words. */
+record Report(Manifest manifest, TableName table, Standing standing) {
+  private static final int MOST_NAMES = 5;
+
+  Audit ofDroppedTable() {
+    List<Finding> findings =
+        standing.claims().stream()
+            .map(
+                claim ->
+                    claim.obstacle() != null
+                        ? finding(claim, Verdict.UNCHECKED, null, claim.obstacle())
+                        : finding(claim, Verdict.CHANGED, Digest.EMPTY, "The table is gone."))
+            .toList();
+    return audit(findings, 0, 0, List.of("The table has been dropped or renamed."));
+  }
+
+  Audit of(Scan scan, ExistingTable existing) {
+    List<Finding> findings =
+        standing.claims().stream().map(claim -> judge(claim, scan, existing)).toList();
+    List<String> notes = new ArrayList<>();
+    if (existing.objectId() != standing.latest().objectId()) {
+      notes.add("The table has been dropped and created again since its latest receipt.");
+    }
+    long compared =
+        findings.stream()
+            .filter(finding -> finding.verdict() != Verdict.UNCHECKED)
+            .map(Finding::sequence)
+            .mapToLong(sequence -> scan.shareOf(sequence).orElseThrow().rows())
+            .sum();
+    long passedOver = scan.rowsRead() - compared - scan.rowsWithoutReceipt();
+    if (passedOver > 0) {
+      notes.add(count(passedOver, "row") + " of unchecked receipts went uncompared.");
+    }
+    if (scan.rowsWithoutReceipt() > 0) {
+      notes.add("No receipt covers " + count(scan.rowsWithoutReceipt(), "row") + " of the table.");
+    }
+    List<String> columns = scan.columnsNotCompared();
+    if (!columns.isEmpty()) {
+      notes.add(
+          "Not every receipt covers the "
+              + (columns.size() == 1 ? "column " : "columns ")
+              + columns.stream().limit(MOST_NAMES).collect(Collectors.joining("', '", "'", "'"))
+              + (columns.size() > MOST_NAMES
+                  ? " and " + (columns.size() - MOST_NAMES) + " more."
+                  : "."));
+    }
+    if (existing.rowSecurity()) {
+      notes.add(
+          "The table has row-level security, so only the rows that this user sees were read.");
+    }
+    if (!existing.triggers().isEmpty() && tally(findings, Verdict.CHANGED) > 0) {
+      notes.add("The table has a trigger, which may have made the change as the rows arrived.");
+    }
+    return audit(findings, scan.rowsRead(), scan.rowsWithoutReceipt(), notes);
+  }
+
+  private Finding judge(Claim claim, Scan scan, ExistingTable existing) {
+    Scan.Share share = scan.shareOf(claim.sequence()).orElse(null);
+    if (share == null) {
+      String obstacle = claim.obstacle() != null ? claim.obstacle() : scan.windowObstacle();
+      return finding(claim, Verdict.UNCHECKED, null, requireNonNull(obstacle));
+    }
+    long delivered = claim.digest().rows();
+    Digest actual = share.digest();
+    if (share.rows() != delivered) {
+      String counts =
+          "The run delivered %s, and the %s now has %s."
+              .formatted(
+                  count(delivered, "row"),
+                  claim.extent() == null ? "table" : "window",
+                  number(share.rows()));
+      // With the allowance, the publication counted its rows through the same policy.
+      return share.rows() < delivered
+              && existing.rowSecurity()
+              && !manifest.target().allowRowSecurity()
+          ? finding(
+              claim, Verdict.UNCHECKED, null, counts + " A security policy may hide the others.")
+          : finding(claim, Verdict.CHANGED, actual, counts);
+    }
+    String obstacle = share.obstacle();
+    if (obstacle != null) {
+      return finding(claim, Verdict.UNCHECKED, null, obstacle + " The number of rows is right.");
+    }
+    return claim.digest().equals(actual)
+        ? finding(claim, Verdict.INTACT, actual, "The rows are exactly the delivered ones.")
+        : finding(
+            claim, Verdict.CHANGED, actual, "The number of rows is right, but a value differs.");
+  }
+
+  private Audit audit(
+      List<Finding> findings, long rowsRead, long withoutReceipt, List<String> notes) {
+    int intact = tally(findings, Verdict.INTACT);
+    int changed = tally(findings, Verdict.CHANGED);
+    int unchecked = tally(findings, Verdict.UNCHECKED);
+    Verdict verdict =
+        changed > 0 ? Verdict.CHANGED : intact > 0 ? Verdict.INTACT : Verdict.UNCHECKED;
+    List<String> sentences = new ArrayList<>();
+    sentences.add(
+        switch (verdict) {
+          case CHANGED ->
+              "%s differs from %s of %s checked."
+                  .formatted(table, number(changed), count(intact + changed, "receipt"));
+          case INTACT ->
+              "%s agrees with the %s checked.".formatted(table, count(intact, "receipt"));
+          case UNCHECKED -> "No receipt of %s could be checked.".formatted(table);
+        });
+    if (unchecked > 0 && verdict != Verdict.UNCHECKED) {
+      sentences.add(count(unchecked, "receipt") + " could not be checked.");
+    }
+    sentences.addAll(notes);
+    return new Audit(
+        table,
+        verdict,
+        String.join(" ", sentences),
+        intact + changed,
+        intact,
+        changed,
+        unchecked,
+        rowsRead,
+        withoutReceipt,
+        findings.stream()
+            .sorted(Comparator.comparing(Finding::verdict))
+            .limit(Audit.MAX_FINDINGS)
+            .toList());
+  }
+
+  private static Finding finding(
+      Claim claim, Verdict verdict, @Nullable Digest actual, String message) {
+    return new Finding(
+        claim.sequence(),
+        claim.run(),
+        claim.key(),
+        claim.window(),
+        verdict,
+        claim.digest(),
+        actual,
+        message);
+  }
+
+  private static int tally(List<Finding> findings, Verdict verdict) {
+    return (int) findings.stream().filter(finding -> finding.verdict() == verdict).count();
+  }
+
+  private static String count(long number, String thing) {
+    return number(number) + " " + thing + (number == 1 ? "" : "s");
+  }
+
+  private static String number(long number) {
+    return String.format(Locale.ROOT, "%,d", number);
+  }
+}
