@@ -41,6 +41,8 @@ jobs:
           distribution: temurin
           java-version: ${{ matrix.java }}
           cache: maven
+      # The runner has Helm, npm, Chromium and its driver.
+      - run: sudo apt-get update && sudo apt-get install --yes kcat
       - run: ./mvnw --batch-mode --no-transfer-progress verify
       - if: failure()
         uses: actions/upload-artifact@v4
