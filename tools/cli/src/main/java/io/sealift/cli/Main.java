@@ -22,6 +22,7 @@ import picocli.CommandLine;
     description =
         "Delivers ClickHouse tables to SQL Server: the old rows or exactly the new ones, with a"
             + " receipt.",
+    versionProvider = Version.class,
     synopsisSubcommandLabel = "COMMAND",
     subcommands = {
       DemoCommand.class,
@@ -48,6 +49,9 @@ public final class Main {
       scope = CommandLine.ScopeType.INHERIT,
       description = "Show this help.")
   boolean help;
+
+  @CommandLine.Option(names = "--version", versionHelp = true, description = "Show the version.")
+  boolean version;
 
   public static void main(String... arguments) {
     // Kafka's broker cannot read its own settings in a Turkish locale.
