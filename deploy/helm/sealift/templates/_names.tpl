@@ -52,11 +52,6 @@ labels:
 namespace="{{ .Release.Namespace }}",installation="{{ .Values.installation }}"
 {{- end }}
 
-{{/* Takes a dict with root and topic. Kafka Streams decides the name of the changelog. */}}
-{{- define "sealift.topic" -}}
-{{ .root.Values.kafka.topicPrefix }}{{ ternary "-journal-changelog" (print "." .topic) (eq .topic "changelog") }}
-{{- end }}
-
 {{/* Takes a dict with root and suffix. Releases of two namespaces may meet in Strimzi's. */}}
 {{- define "sealift.strimziName" -}}
 {{- $home := .root.Release.Namespace -}}
@@ -70,8 +65,4 @@ namespace: {{ .root.Values.strimzi.namespace | default .root.Release.Namespace |
 labels:
   {{- include "sealift.labels" . | nindent 2 }}
   strimzi.io/cluster: {{ quote .root.Values.strimzi.cluster }}
-{{- end }}
-
-{{- define "sealift.topics" -}}
-changelog commands replies status inspect extract seal import publish control triggers events
 {{- end }}

@@ -1,6 +1,6 @@
 {{- if .Values.strimzi.topics }}
 {{- $kafka := .Values.kafka }}
-{{- range $topic := include "sealift.topics" . | splitList " " }}
+{{- range $topic := splitList " " "changelog commands replies status inspect extract seal import publish control triggers events" }}
 {{- $config := dict
   "cleanup.policy" (ternary "compact" "delete" (has $topic (list "changelog" "status")))
   "unclean.leader.election.enable" "false" }}
@@ -22,7 +22,7 @@ metadata:
     helm.sh/resource-policy: keep
     argocd.argoproj.io/sync-options: Prune=false,Delete=false
 spec:
-  topicName: {{ include "sealift.topic" (dict "root" $ "topic" $topic) | quote }}
+  topicName: {{ print $kafka.topicPrefix (ternary "-journal-changelog" (print "." $topic) (eq $topic "changelog")) | quote }}
   {{- if has $topic (list "changelog" "commands") }}
   partitions: {{ int $kafka.partitions }}
   {{- else }}

@@ -1,14 +1,20 @@
 {{- if .Values.strimzi.users }}
-{{- $offers := splitList " " "inspect extract seal import publish control" }}
-{{- $reads := dict
-  "journal" (list "commands" "replies" "status" "triggers" "changelog")
-  "extractor" (list "replies" "extract")
-  "sealer" (list "replies" "seal")
-  "importer" (list "replies" "import")
-  "publisher" (list "replies" "inspect" "publish" "control") }}
+{{- $prefix := .Values.kafka.topicPrefix }}
 {{- range $service := include "sealift.services" . | splitList " " }}
 {{- $journal := eq $service "journal" }}
-{{- $writes := ternary (concat $offers (list "commands" "replies" "status" "events" "changelog")) (list "commands") $journal }}
+{{- $onAll := concat (list "Describe" "DescribeConfigs") (ternary (list "Read" "Write") list $journal) }}
+{{- $acls := list
+  (list "topic" "prefix" (print $prefix ".") $onAll)
+  (list "topic" "literal" (print $prefix "-journal-changelog") $onAll) }}
+{{- if $journal }}
+{{- $acls = append $acls (list "group" "literal" $prefix (list "Read")) }}
+{{- $acls = append $acls (list "transactionalId" "prefix" (print $prefix "-") (list "Write")) }}
+{{- else }}
+{{- $acls = append $acls (list "topic" "literal" (print $prefix ".commands") (list "Write")) }}
+{{- range concat (list "replies" (include "sealift.work" $service)) (ternary (list "inspect" "control") list (eq $service "publisher")) }}
+{{- $acls = append $acls (list "topic" "literal" (print $prefix "." .) (list "Read")) }}
+{{- end }}
+{{- end }}
 ---
 apiVersion: {{ $.Values.strimzi.apiVersion }}
 kind: KafkaUser
@@ -19,15 +25,9 @@ spec:
   authorization:
     type: simple
     acls:
-      {{- range $topic := include "sealift.topics" $ | splitList " " }}
-      - resource: {type: topic, patternType: literal, name: {{ include "sealift.topic" (dict "root" $ "topic" $topic) | quote }}}
-        operations: [Describe, DescribeConfigs{{ if has $topic (get $reads $service) }}, Read{{ end }}{{ if has $topic $writes }}, Write{{ end }}]
-      {{- end }}
-      {{- if $journal }}
-      - resource: {type: group, patternType: literal, name: {{ quote $.Values.kafka.topicPrefix }}}
-        operations: [Read]
-      - resource: {type: transactionalId, patternType: prefix, name: {{ print $.Values.kafka.topicPrefix "-" | quote }}}
-        operations: [Write]
+      {{- range $acls }}
+      - resource: {type: {{ index . 0 }}, patternType: {{ index . 1 }}, name: {{ index . 2 | quote }}}
+        operations: {{ index . 3 | toJson }}
       {{- end }}
 {{- end }}
 {{- end }}
