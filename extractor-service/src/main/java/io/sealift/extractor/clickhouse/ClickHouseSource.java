@@ -7,6 +7,8 @@ import io.sealift.core.contract.SourceSchema;
 import io.sealift.core.failure.SealiftException;
 import io.sealift.core.manifest.Manifest;
 import io.sealift.core.manifest.TableName;
+import io.sealift.core.onboarding.Survey;
+import io.sealift.core.onboarding.TablePatterns;
 import io.sealift.core.port.Cancellation;
 import io.sealift.core.port.ConnectionSettings;
 import io.sealift.core.port.Source;
@@ -31,6 +33,22 @@ public final class ClickHouseSource implements Source {
       } catch (QueryRefusedException refused) {
         throw new SealiftException(
             refused.failure(connection.name(), server.qualify(manifest.source().table())));
+      }
+    }
+  }
+
+  /**
+   * Says how each chosen table of a database can be delivered. Reads no rows.
+   *
+   * @param database null for the connection's
+   */
+  public Survey survey(@Nullable String database, TablePatterns patterns) {
+    try (Server server = new Server(connection)) {
+      try {
+        return new Surveyor(server, database).survey(patterns);
+      } catch (QueryRefusedException refused) {
+        throw new SealiftException(
+            refused.failure(connection.name(), new TableName("system", "tables")));
       }
     }
   }

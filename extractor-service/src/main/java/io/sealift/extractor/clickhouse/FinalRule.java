@@ -18,10 +18,11 @@ final class FinalRule {
 
   static boolean decide(
       Manifest manifest, Description description, Lineage lineage, List<Failure> problems) {
-    Optional<Table> merging = lineage.stores().stream().filter(Table::mergesRows).findFirst();
+    Optional<Table> merging = merging(lineage);
     Boolean chosen = manifest.source().useFinal();
     if (chosen == null) {
-      doubt(manifest, description, lineage, merging)
+      doubtOfAnyRun(lineage)
+          .or(() -> merging.flatMap(store -> doubtOfWindow(manifest, description, store)))
           .ifPresent(why -> problems.add(Failure.of(ErrorCode.SOURCE_UNSAFE, why + CHOICE)));
       return merging.isPresent();
     }
@@ -39,8 +40,8 @@ final class FinalRule {
     return chosen && (merging.isPresent() || lineage.opaque().isPresent());
   }
 
-  private static Optional<String> doubt(
-      Manifest manifest, Description description, Lineage lineage, Optional<Table> merging) {
+  /** Why FINAL may not give one version of each row, whatever the manifest's mode. */
+  static Optional<String> doubtOfAnyRun(Lineage lineage) {
     if (lineage.opaque().isPresent()) {
       return lineage
           .opaque()
@@ -50,20 +51,27 @@ final class FinalRule {
                           + " versions of a row.")
                       .formatted(table, table.engine()));
     }
+    Optional<Table> merging = merging(lineage);
     if (merging.isEmpty()) {
       return Optional.empty();
     }
     Table store = merging.get();
-    if (lineage.spreader().isPresent()) {
-      return lineage
-          .spreader()
-          .map(
-              table ->
-                  ("%s is a %s table over %s (%s). FINAL merges rows only within each shard or"
-                          + " table, so a row whose versions are in several would arrive more than"
-                          + " once.")
-                      .formatted(table, table.engine(), store, store.engine()));
-    }
+    return lineage
+        .spreader()
+        .map(
+            table ->
+                ("%s is a %s table over %s (%s). FINAL merges rows only within each shard or"
+                        + " table, so a row whose versions are in several would arrive more than"
+                        + " once.")
+                    .formatted(table, table.engine(), store, store.engine()));
+  }
+
+  private static Optional<Table> merging(Lineage lineage) {
+    return lineage.stores().stream().filter(Table::mergesRows).findFirst();
+  }
+
+  private static Optional<String> doubtOfWindow(
+      Manifest manifest, Description description, Table store) {
     Manifest.WindowOptions window = manifest.window();
     if (window == null
         || store.keyColumns().containsAll(inputs(manifest, description, window.column()))) {

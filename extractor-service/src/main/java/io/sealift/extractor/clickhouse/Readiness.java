@@ -44,7 +44,7 @@ record Readiness(
     return new Readiness(session, description, lineage, useFinal, problems);
   }
 
-  private static void checkDefinition(Table table, List<Failure> problems) {
+  static void checkDefinition(Table table, List<Failure> problems) {
     if (table.isQueue()) {
       problems.add(
           Failure.of(

@@ -72,10 +72,12 @@ final class Server implements AutoCloseable {
     return connection.name();
   }
 
+  String defaultDatabase() {
+    return client.getDefaultDatabase();
+  }
+
   TableName qualify(TableName table) {
-    return table.qualifier() == null
-        ? new TableName(client.getDefaultDatabase(), table.name())
-        : table;
+    return table.qualifier() == null ? new TableName(defaultDatabase(), table.name()) : table;
   }
 
   /** The whole of a small result that takes no time, as text. */

@@ -17,7 +17,8 @@ import java.util.stream.Collectors;
  *
  * @param definition the tokens of its CREATE statement, which can hold secrets
  */
-record Table(TableName name, String engine, String sortingKey, List<Token> definition) {
+record Table(
+    TableName name, String engine, String sortingKey, String partitionKey, List<Token> definition) {
   private static final Pattern MERGING =
       Pattern.compile(
           "(Replicated|Shared)?(Replacing|Collapsing|VersionedCollapsing|Summing|Aggregating"
@@ -35,23 +36,24 @@ record Table(TableName name, String engine, String sortingKey, List<Token> defin
   /** The tables of a database that this user may see and that meet a condition. */
   static List<Table> where(Session session, String database, String condition) {
     String sql =
-        "SELECT name, engine, sorting_key, create_table_query FROM system.tables"
+        "SELECT name, engine, sorting_key, partition_key, create_table_query FROM system.tables"
             + " WHERE database = %s AND %s ORDER BY name"
                 .formatted(Sql.literal(database), condition);
     return list(session, sql).stream()
-        .filter(row -> row.size() == 4)
+        .filter(row -> row.size() == 5)
         .map(
             row ->
                 new Table(
                     new TableName(database, row.get(0)),
                     row.get(1),
                     row.get(2),
-                    Lexer.tokens(row.get(3))))
+                    row.get(3),
+                    Lexer.tokens(row.get(4))))
         .toList();
   }
 
   /** ClickHouse 18.16 refuses a listing during which any table of the database is dropped. */
-  private static List<List<String>> list(Session session, String sql) {
+  static List<List<String>> list(Session session, String sql) {
     for (int tries = 1; ; tries++) {
       try {
         return session.rows(sql);

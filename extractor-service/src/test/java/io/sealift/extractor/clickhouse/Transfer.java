@@ -46,6 +46,11 @@ final class Transfer {
                     table, sourceKeys, rest.contains("window:") ? "window" : "full_refresh", rest));
   }
 
+  Transfer(ConnectionSettings connection, Manifest manifest) {
+    source = new ClickHouseSource(connection);
+    this.manifest = manifest;
+  }
+
   private static Manifest manifest(String yaml) {
     try {
       Path file = Files.writeString(Files.createTempFile("manifest", ".yaml"), yaml);

@@ -27,6 +27,7 @@ import picocli.CommandLine;
     subcommands = {
       DemoCommand.class,
       SandboxCommand.class,
+      InitCommand.class,
       PlanCommand.class,
       RunCommand.class,
       ServeCommand.class,

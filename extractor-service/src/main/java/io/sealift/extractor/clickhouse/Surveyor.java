@@ -1,0 +1,201 @@
+package io.sealift.extractor.clickhouse;
+
+import static java.util.Objects.requireNonNull;
+
+import io.sealift.core.contract.SourceSchema;
+import io.sealift.core.contract.SourceSchema.SourceColumn;
+import io.sealift.core.failure.ErrorCode;
+import io.sealift.core.failure.Failure;
+import io.sealift.core.failure.SealiftException;
+import io.sealift.core.onboarding.Survey;
+import io.sealift.core.onboarding.Survey.Candidate;
+import io.sealift.core.onboarding.Survey.Skipped;
+import io.sealift.core.onboarding.TablePatterns;
+import io.sealift.extractor.clickhouse.sql.ClickHouseType;
+import io.sealift.extractor.clickhouse.sql.Sql;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Looks at a whole database, and reads no row. One query lists the tables and one their columns;
+ * only a view or another table over tables, and a type that is new to it, cost further ones.
+ */
+final class Surveyor {
+  private static final Map<String, String> HOPELESS_ENGINES =
+      Map.of(
+          "Null", "keeps no rows",
+          "Set", "can be read only by IN",
+          "GenerateRandom", "makes up rows without end",
+          "FuzzJSON", "makes up rows without end",
+          "FuzzQuery", "makes up rows without end",
+          "Loop", "repeats its rows without end",
+          "LiveView", "is a stream of results",
+          "WindowView", "is a stream of results");
+
+  /** What a name's bytes become when they are not UTF-8. No query can spell such a name. */
+  private static final char UNDECODABLE = '\uFFFD';
+
+  private record Column(String name, String type) {}
+
+  private final Server server;
+  private final Session session;
+  private final String database;
+  private final String defaultDatabase;
+  private final Conversions conversions;
+
+  /** A null {@code database} is the connection's. */
+  Surveyor(Server server, @Nullable String database) {
+    this.server = server;
+    defaultDatabase = server.defaultDatabase();
+    this.database = Objects.requireNonNullElse(database, defaultDatabase);
+    List<Failure> unsafeSettings = new ArrayList<>();
+    session = new Session(server, unsafeSettings);
+    if (!unsafeSettings.isEmpty()) {
+      throw new SealiftException(unsafeSettings);
+    }
+    conversions = new Conversions(session);
+  }
+
+  Survey survey(TablePatterns patterns) {
+    Map<String, Table> tables = new LinkedHashMap<>();
+    Table.where(session, database, "1").forEach(table -> tables.put(table.name().name(), table));
+    if (tables.isEmpty()) {
+      throw new SealiftException(
+          ErrorCode.DEPENDENCY_MISSING,
+          "The database '%s' does not exist, or has no table that the user of connection '%s' may see. Name another with --database."
+              .formatted(database, server.name()));
+    }
+    List<String> chosen = patterns.choose(database, List.copyOf(tables.keySet()));
+    Map<String, List<Column>> columns = columns();
+    List<Candidate> candidates = new ArrayList<>();
+    List<Skipped> skipped = new ArrayList<>();
+    for (String name : chosen) {
+      Table table = requireNonNull(tables.get(name));
+      List<Column> own = columns.getOrDefault(name, List.of());
+      try {
+        Lineage lineage = new Lineage(session, table);
+        obstacle(table, own)
+            .or(() -> obstacle(lineage))
+            .ifPresentOrElse(
+                reason -> skipped.add(new Skipped(name, reason)),
+                () -> candidates.add(candidate(table, lineage, own)));
+      } catch (QueryRefusedException refused) {
+        Failure failure = refused.failure(server.name(), table.name());
+        if (failure.retryable()) {
+          throw refused;
+        }
+        skipped.add(new Skipped(name, failure.message()));
+      }
+    }
+    return new Survey(database, defaultDatabase, candidates, skipped);
+  }
+
+  /** By table, each in the table's order. */
+  private Map<String, List<Column>> columns() {
+    Map<String, List<Column>> columns = new HashMap<>();
+    for (List<String> row :
+        Table.list(
+            session,
+            "SELECT table, name, type FROM system.columns WHERE database = %s AND default_kind != 'EPHEMERAL'"
+                .formatted(Sql.literal(database)))) {
+      columns
+          .computeIfAbsent(row.get(0), table -> new ArrayList<>())
+          .add(new Column(row.get(1), row.get(2)));
+    }
+    return columns;
+  }
+
+  private static Optional<String> obstacle(Table table, List<Column> columns) {
+    String name = table.name().name();
+    if (name.startsWith(".inner.")
+        || name.startsWith(".inner_id.")
+        || name.startsWith(".tmp.inner")) {
+      return Optional.of("It holds the rows of a materialized view. Deliver the view.");
+    }
+    if (name.isBlank()
+        || name.chars().anyMatch(c -> Character.isISOControl(c) || c == UNDECODABLE)) {
+      return Optional.of(
+          "No manifest can spell its name, which is blank or holds a character that is not text."
+              + " Rename it, or deliver a view of it.");
+    }
+    if (table.isView() && table.definition().stream().anyMatch(token -> token.is("{"))) {
+      return Optional.of("The view takes parameters. Deliver a view that supplies them.");
+    }
+    return columns.isEmpty()
+        ? Optional.of("It has no column that this user may see.")
+        : Optional.empty();
+  }
+
+  private static Optional<String> obstacle(Lineage lineage) {
+    List<Failure> problems = new ArrayList<>();
+    lineage.tables().forEach(table -> Readiness.checkDefinition(table, problems));
+    if (!problems.isEmpty()) {
+      return Optional.of(problems.get(0).message());
+    }
+    List<Table> stores = lineage.stores();
+    if (!stores.isEmpty()
+        && stores.stream().allMatch(store -> HOPELESS_ENGINES.containsKey(store.engine()))) {
+      Table store = stores.get(0);
+      return Optional.of(
+          "%s is a %s table, which %s."
+              .formatted(store, store.engine(), HOPELESS_ENGINES.get(store.engine())));
+    }
+    return FinalRule.doubtOfAnyRun(lineage)
+        .map(why -> why + " Write its manifest by hand, and decide with source.final.");
+  }
+
+  private Candidate candidate(Table table, Lineage lineage, List<Column> stored) {
+    List<SourceColumn> columns = new ArrayList<>();
+    Map<String, String> expressions = new HashMap<>();
+    List<String> excluded = new ArrayList<>();
+    Set<String> notes = new LinkedHashSet<>();
+    for (Column column : stored) {
+      String declared = column.type();
+      if (column.name().indexOf(UNDECODABLE) >= 0) {
+        excluded.add(column.name());
+        notes.add("A column whose name is not UTF-8 is left out.");
+        continue;
+      }
+      if (ClickHouseType.parse(declared).isEmpty()) {
+        Optional<Conversions.Conversion> found =
+            conversions.of(table.name(), column.name(), declared);
+        if (found.isEmpty()) {
+          excluded.add(column.name());
+          notes.add(
+              "Column '%s' is left out, as nothing turns %s into a type of SQL Server."
+                  .formatted(column.name(), declared.replaceAll("\\s+", " ")));
+          continue;
+        }
+        expressions.put(column.name(), found.get().expression(column.name()));
+        declared = found.get().type();
+        if (found.get().functions().contains(Conversions.AS_TEXT)) {
+          notes.add(
+              "This ClickHouse has no toJSONString, so nested columns go as its own text, not as"
+                  + " JSON.");
+        }
+      }
+      ClickHouseType type = ClickHouseType.parse(declared).orElseThrow();
+      columns.add(new SourceColumn(column.name(), declared, type.wire(), type.nullable()));
+    }
+    Survey.Suggestion window =
+        PartitionWindow.suggest(
+            lineage,
+            columns.stream().filter(column -> !expressions.containsKey(column.name())).toList(),
+            notes::add);
+    boolean useFinal = lineage.stores().stream().anyMatch(Table::mergesRows);
+    return new Candidate(
+        new SourceSchema(table.name(), session.version(), "", useFinal, columns, List.of()),
+        expressions,
+        excluded,
+        window,
+        List.copyOf(notes));
+  }
+}

@@ -1,0 +1,209 @@
+package io.sealift.extractor.clickhouse;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.sealift.core.failure.ErrorCode;
+import io.sealift.core.manifest.ManifestReader;
+import io.sealift.core.manifest.Mode;
+import io.sealift.core.onboarding.Onboarding;
+import io.sealift.core.onboarding.Onboarding.Written;
+import io.sealift.core.onboarding.Survey;
+import io.sealift.core.onboarding.Survey.Skipped;
+import io.sealift.core.onboarding.TablePatterns;
+import io.sealift.extractor.clickhouse.sql.Sql;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.Parameter;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** Each test writes a database's manifests, and delivers what was written. */
+@ParameterizedClass
+@EnumSource(Database.On.class)
+class OnboardingTest {
+  @Parameter Database.On server;
+  @TempDir Path directory;
+  private Database database;
+
+  @BeforeEach
+  void createDatabase() {
+    database = server.create();
+  }
+
+  @AfterEach
+  void dropDatabase() {
+    database.close();
+  }
+
+  @Test
+  void nestedColumnsAndAggregateStatesArriveAsTextOrAsTheirResults() {
+    database.execute(
+        "CREATE TABLE $db.nested (id UInt8, tags Array(UInt8), n Nested(a Int8),"
+            + " twice UInt16 MATERIALIZED id * 2) ENGINE = MergeTree ORDER BY id",
+        "INSERT INTO $db.nested VALUES (1, [2, 3], [4])",
+        "CREATE TABLE $db.states ENGINE = Memory AS SELECT sumState(toInt32(2)) AS total,"
+            + " groupArrayState(toInt8(5)) AS seen, [sumState(toInt32(1))] AS several");
+
+    Onboarding.Result result = init(false);
+
+    assertThat(transfer(result.written().get(0)).rows()).containsExactly("1|[2,3]|[4]|2");
+    assertThat(transfer(result.written().get(1)).rows()).containsExactly("2|[5]");
+    assertThat(result.written().get(1).notes())
+        .anyMatch(note -> note.contains("'several' is left out"));
+  }
+
+  @Test
+  void awkwardNamesAreDelivered() {
+    List<String> names = List.of("no", "NO", "a.b c", "it's \"x\" `y` [z]", "../up\\", "#Жук: 😀");
+    String columns =
+        Stream.concat(names.stream(), Stream.of("line\nbreak", "x".repeat(130), "null"))
+            .map(name -> Sql.name(name) + " Array(UInt8)")
+            .collect(Collectors.joining(", "));
+    for (String name : names) {
+      database.execute(
+          "CREATE TABLE $db." + Sql.name(name) + " (id UInt8) ENGINE = Memory",
+          "INSERT INTO $db." + Sql.name(name) + " VALUES (7)");
+    }
+    database.execute(
+        "CREATE TABLE $db.zoo (" + columns + ", noted UInt8 COMMENT 'a\\nb: c') ENGINE = Memory",
+        "INSERT INTO $db.zoo VALUES ([1], [2], [3], [4], [5], [6], [7], [8], [9], 0)");
+
+    Onboarding.Result result = init(false);
+
+    assertThat(result.skipped()).isEmpty();
+    assertThat(result.written()).hasSize(names.size() + 1);
+    for (Written table : result.written()) {
+      assertThat(transfer(table).rows())
+          .containsExactly(
+              table.table().equals("zoo") ? "[1]|[2]|[3]|[4]|[5]|[6]|[7]|[8]|[9]|0" : "7");
+    }
+  }
+
+  @Test
+  void thePartitionKeySuggestsAWindowOnlyWhereOneIsSafe() {
+    Map<String, String> engines = new LinkedHashMap<>();
+    engines.put("MergeTree PARTITION BY toYYYYMM(at) ORDER BY id", "at 1mo");
+    engines.put("MergeTree PARTITION BY (id, toYYYYMMDD(at)) ORDER BY id", "at 1d");
+    engines.put("MergeTree PARTITION BY toMonday(month) ORDER BY id", "month 7d");
+    engines.put("MergeTree PARTITION BY month ORDER BY id", "month 1d");
+    engines.put("MergeTree PARTITION BY toStartOfHour(at) ORDER BY id", "at 1h");
+    engines.put("MergeTree PARTITION BY id ORDER BY at", "none");
+    engines.put("ReplacingMergeTree PARTITION BY toYear(at) ORDER BY (id, at)", "at 1mo");
+    engines.put("ReplacingMergeTree PARTITION BY toYYYYMM(at) ORDER BY id", "none");
+    int number = 0;
+    for (String engine : engines.keySet()) {
+      database.execute(
+          "CREATE TABLE $db.t%s (id UInt8, at DateTime, month Date) ENGINE = %s"
+              .formatted(number++, engine));
+    }
+
+    List<Written> written = init(true).written();
+
+    assertThat(written)
+        .map(Written::window)
+        .map(window -> window == null ? "none" : window.column() + " " + window.every())
+        .containsExactlyElementsOf(engines.values());
+    assertThat(written.get(7).mode()).isEqualTo(Mode.FULL_REFRESH);
+    assertThat(written.get(7).notes()).singleElement().asString().contains("sorting key");
+    assertThat(
+            transfer(written.get(6)).between("2024-01-01T00:00:00Z", "2024-02-01T00:00:00Z").rows())
+        .isEmpty();
+  }
+
+  @Test
+  void theCommentedWindowWorksWhenItIsUncommented() throws IOException {
+    database.execute(
+        "CREATE TABLE $db.t (`on: day` Date) ENGINE = MergeTree PARTITION BY toYYYYMM(`on: day`)"
+            + " ORDER BY tuple()",
+        "INSERT INTO $db.t VALUES ('2024-01-31'), ('2024-02-01')");
+    Written table = init(false).written().get(0);
+    assertThat(transfer(table).rows()).hasSize(2);
+
+    Path file = Path.of(table.file());
+    Files.writeString(
+        file,
+        Files.readString(file).replaceFirst("mode: full_refresh\n#.*\n", "").replace("# ", ""));
+
+    assertThat(transfer(table).between("2024-01-01T00:00:00Z", "2024-02-01T00:00:00Z").rows())
+        .containsExactly("2024-01-31");
+  }
+
+  @Test
+  void whatCannotBeDeliveredIsSkippedWithTheReason() {
+    database.execute(
+        "CREATE TABLE $db.feed (day Date) ENGINE = Null",
+        "CREATE MATERIALIZED VIEW $db.kept ENGINE = MergeTree PARTITION BY day ORDER BY day"
+            + " AS SELECT day FROM $db.feed",
+        "INSERT INTO $db.feed VALUES ('2024-01-01')",
+        "CREATE TABLE $db.members (id UInt8) ENGINE = Set",
+        "CREATE TABLE $db.versions (id UInt8) ENGINE = ReplacingMergeTree ORDER BY id",
+        "CREATE TABLE $db.over (id UInt8) ENGINE = Merge('$db', '^versions')",
+        "CREATE TABLE $db.`two\\nlines` (id UInt8) ENGINE = Memory");
+
+    Onboarding.Result result = init(false);
+
+    assertThat(result.written()).map(Written::table).containsExactly("kept", "versions");
+    assertThat(result.written().get(0).window()).isEqualTo(new Survey.Suggestion("day", "1d"));
+    assertThat(transfer(result.written().get(0)).rows()).containsExactly("2024-01-01");
+    assertThat(result.skipped())
+        .map(Skipped::reason)
+        .zipSatisfy(
+            List.of("materialized view", "keeps no rows", "only by IN", "source.final", "spell"),
+            (reason, word) -> assertThat(reason).contains(word));
+  }
+
+  @Test
+  void moreTablesCostNoMoreQueriesAndAQueueIsNeverRead() throws IOException {
+    for (int i = 0; i < 6; i++) {
+      database.execute("CREATE TABLE $db.t" + i + " (tags Array(String)) ENGINE = Memory");
+    }
+    database.execute("CREATE TABLE $db.queue (tags Array(Int8)) ENGINE = TinyLog");
+    try (Front front = new Front(database)) {
+      List<String> queries = new CopyOnWriteArrayList<>();
+      front.rewrite =
+          sql -> {
+            queries.add(sql);
+            return sql.replace("name, engine,", "name, replaceOne(engine, 'TinyLog', 'Kafka'),");
+          };
+
+      Survey survey =
+          new ClickHouseSource(front.connection()).survey(null, new TablePatterns(List.of()));
+
+      assertThat(survey.candidates()).hasSize(6);
+      assertThat(survey.skipped()).singleElement().asString().contains("consumes messages");
+      assertThat(queries).hasSize(5).noneMatch(sql -> sql.contains("queue"));
+    }
+  }
+
+  @Test
+  void aDatabaseThatIsMissingIsRefused() {
+    ClickHouseSource source = new ClickHouseSource(database.connection(database.url()));
+
+    assertThat(Spool.failureOf(() -> source.survey("absent", new TablePatterns(List.of()))).code())
+        .isEqualTo(ErrorCode.DEPENDENCY_MISSING);
+  }
+
+  private Onboarding.Result init(boolean windows) {
+    return new Onboarding(
+            directory, new Onboarding.Options("source", "target", "dbo", null, windows))
+        .write(
+            new ClickHouseSource(database.connection(database.url()))
+                .survey(database.name, new TablePatterns(List.of())));
+  }
+
+  private Transfer transfer(Written table) {
+    return new Transfer(
+        database.connection(database.url()), ManifestReader.read(Path.of(table.file())));
+  }
+}

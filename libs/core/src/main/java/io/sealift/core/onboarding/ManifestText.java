@@ -1,0 +1,145 @@
+package io.sealift.core.onboarding;
+
+import static java.util.Objects.requireNonNull;
+
+import io.sealift.core.contract.SourceSchema;
+import io.sealift.core.manifest.ManifestReader;
+import io.sealift.core.manifest.TableName;
+import io.sealift.core.onboarding.Survey.Candidate;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/**
+ * One manifest, as a person would write it.
+ *
+ * @param target the table's name within the schema of the options
+ * @param renamed the target's names for the columns that cannot keep their own
+ */
+record ManifestText(
+    Onboarding.Options options,
+    Candidate table,
+    String transfer,
+    String target,
+    Map<String, String> renamed,
+    List<String> notes) {
+  private static final Pattern IDENTIFIER = Pattern.compile("[A-Za-z_]\\w*");
+  private static final Pattern PLAIN = Pattern.compile("[A-Za-z_][\\w.()-]*");
+
+  /** Sealift reads these as text, but editors and other tools would not. */
+  private static final Pattern YAML_WORD = Pattern.compile("(?i)null|true|false|yes|no|on|off|y|n");
+
+  private static final Pattern UNPRINTABLE =
+      Pattern.compile("[\\p{Cc}\\p{Zl}\\p{Zp}\\p{Cs}\\uFEFF\\uFFFE\\uFFFF]");
+
+  /** YAML looks no further than 1,024 characters for the colon after a key. */
+  private static final int LONGEST_PLAIN_KEY = 1000;
+
+  boolean isWindowed() {
+    return options.windows() && table.window() != null;
+  }
+
+  String text() {
+    List<String> lines = new ArrayList<>();
+    notes.forEach(note -> lines.add("# " + escapeUnprintable(note)));
+    lines.add("version: " + ManifestReader.VERSION);
+    lines.add("name: " + scalar(transfer));
+    lines.add("source:");
+    lines.add("  connection: " + scalar(options.source()));
+    TableName source = table.schema().table();
+    lines.add(
+        "  table: "
+            + scalar(inSource(requireNonNull(source.qualifier())) + "." + inSource(source.name())));
+    if (!table.excluded().isEmpty()) {
+      lines.add("  exclude:");
+      table.excluded().forEach(column -> lines.add("    - " + scalar(column)));
+    }
+    lines.add("target:");
+    lines.add("  connection: " + scalar(options.target()));
+    lines.add("  table: " + scalar(inTarget(options.schema()) + "." + inTarget(target)));
+    lines.addAll(mode());
+    String cron = options.schedule();
+    if (cron != null) {
+      lines.add("schedule: {cron: " + quoted(cron) + "}");
+    }
+    lines.addAll(columns());
+    return String.join("\n", lines) + "\n";
+  }
+
+  private List<String> mode() {
+    Survey.Suggestion window = table.window();
+    if (window == null) {
+      return List.of("mode: full_refresh");
+    }
+    List<String> windowed =
+        List.of(
+            "mode: window",
+            "window:",
+            "  column: " + scalar(window.column()),
+            "  every: " + window.every());
+    if (options.windows()) {
+      return windowed;
+    }
+    return Stream.concat(
+            Stream.of(
+                "mode: full_refresh",
+                "# To replace one window at a time, delete the line above and uncomment these:"),
+            windowed.stream().map(line -> "# " + line))
+        .toList();
+  }
+
+  private List<String> columns() {
+    List<String> lines = new ArrayList<>();
+    for (SourceSchema.SourceColumn column : table.schema().columns()) {
+      String expression = table.expressions().get(column.name());
+      String name = renamed.get(column.name());
+      if (expression == null && name == null) {
+        continue;
+      }
+      String key = scalar(column.name());
+      lines.addAll(
+          key.length() <= LONGEST_PLAIN_KEY
+              ? List.of("  " + key + ":")
+              : List.of("  ? " + key, "  :"));
+      if (expression != null) {
+        lines.add("    expression: " + scalar(expression));
+      }
+      if (name != null) {
+        lines.add("    name: " + scalar(name));
+      }
+    }
+    if (!lines.isEmpty()) {
+      lines.add(0, "columns:");
+    }
+    return lines;
+  }
+
+  private static String inSource(String name) {
+    return IDENTIFIER.matcher(name).matches()
+        ? name
+        : "`" + name.replace("\\", "\\\\").replace("`", "\\`") + "`";
+  }
+
+  private static String inTarget(String name) {
+    return IDENTIFIER.matcher(name).matches() ? name : "[" + name.replace("]", "]]") + "]";
+  }
+
+  private static String scalar(String text) {
+    return PLAIN.matcher(text).matches() && !YAML_WORD.matcher(text).matches()
+        ? text
+        : quoted(text);
+  }
+
+  private static String quoted(String text) {
+    return '"' + escapeUnprintable(text.replace("\\", "\\\\").replace("\"", "\\\"")) + '"';
+  }
+
+  private static String escapeUnprintable(String text) {
+    return UNPRINTABLE
+        .matcher(text)
+        .replaceAll(found -> "\\\\u" + HexFormat.of().toHexDigits(found.group().charAt(0)));
+  }
+}

@@ -1,0 +1,219 @@
+package io.sealift.core.onboarding;
+
+import io.sealift.core.contract.SourceSchema;
+import io.sealift.core.contract.SourceSchema.SourceColumn;
+import io.sealift.core.contract.WireType;
+import io.sealift.core.failure.ErrorCode;
+import io.sealift.core.failure.Failure;
+import io.sealift.core.failure.SealiftException;
+import io.sealift.core.manifest.Manifest;
+import io.sealift.core.manifest.Mode;
+import io.sealift.core.manifest.TableName;
+import io.sealift.core.onboarding.Survey.Candidate;
+import io.sealift.core.onboarding.Survey.Skipped;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Gives each table of a survey a manifest, unless the directory has one for it. */
+public final class Onboarding {
+  /**
+   * What all the manifests share.
+   *
+   * @param source the name of a connection, as is {@code target}
+   * @param schedule a cron expression; null for none
+   * @param windows whether the suggested windows apply, rather than stand in comments
+   */
+  public record Options(
+      String source, String target, String schema, @Nullable String schedule, boolean windows) {}
+
+  /**
+   * What became of each table.
+   *
+   * @param unreadable files of the directory whose tables are unknown, because they have faults
+   */
+  public record Result(
+      String database,
+      String directory,
+      List<Written> written,
+      List<Kept> kept,
+      List<Skipped> skipped,
+      List<String> unreadable) {}
+
+  /**
+   * A new manifest.
+   *
+   * @param window the suggestion, whether or not the mode applies it
+   */
+  public record Written(
+      String table,
+      String transfer,
+      String file,
+      TableName target,
+      Mode mode,
+      Survey.@Nullable Suggestion window,
+      List<String> notes) {}
+
+  /** A table that had a manifest already. */
+  public record Kept(String table, String file) {}
+
+  private static final String USUAL_SCHEMA = "dbo";
+
+  private final Path directory;
+  private final Options options;
+
+  /** Refuses options that no manifest could hold. */
+  public Onboarding(Path directory, Options options) {
+    this.directory = directory;
+    this.options = options;
+    SourceColumn column = new SourceColumn("c", "String", WireType.of(WireType.Kind.STRING), false);
+    SourceSchema schema =
+        new SourceSchema(new TableName("d", "t"), "", "", false, List.of(column), List.of());
+    Candidate sample = new Candidate(schema, Map.of(), List.of(), null, List.of());
+    List<Failure> problems =
+        Rehearsal.problems(new ManifestText(options, sample, "t", "t", Map.of(), List.of()));
+    if (!problems.isEmpty()) {
+      throw new SealiftException(
+          problems.stream()
+              .map(
+                  problem ->
+                      Failure.of(
+                          ErrorCode.REQUEST_INVALID,
+                          "These options make no valid manifest: " + problem.message()))
+              .toList());
+    }
+  }
+
+  public Result write(Survey survey) {
+    return new Pass(survey).write();
+  }
+
+  /** The names that are in use, and the outcomes so far. */
+  private final class Pass {
+    private final Survey survey;
+    private final Shelf shelf = new Shelf(directory);
+    private final Map<TableName, Path> delivered = new HashMap<>();
+    private final Names transfers;
+    private final Names targets;
+    private final Names files = new Names(List.of());
+    private final List<Written> written = new ArrayList<>();
+    private final List<Kept> kept = new ArrayList<>();
+    private final List<Skipped> skipped = new ArrayList<>();
+
+    Pass(Survey survey) {
+      this.survey = survey;
+      List<String> tables = survey.candidates().stream().map(Candidate::name).toList();
+      transfers = new Names(tables);
+      targets = new Names(tables);
+      shelf.stems().forEach(files::take);
+      shelf.manifests().forEach(this::respect);
+    }
+
+    Result write() {
+      for (Skipped table : survey.skipped()) {
+        if (!keep(table.table(), manifestOf(table.table()))) {
+          skipped.add(table);
+        }
+      }
+      for (Candidate table : survey.candidates()) {
+        if (!keep(table.name(), manifestOf(table.name()))) {
+          add(table);
+        }
+      }
+      kept.sort(Comparator.comparing(Kept::table));
+      skipped.sort(Comparator.comparing(Skipped::table));
+      return new Result(
+          survey.database(),
+          directory.toString(),
+          List.copyOf(written),
+          List.copyOf(kept),
+          List.copyOf(skipped),
+          shelf.unreadable().values().stream().map(Path::toString).toList());
+    }
+
+    private void respect(Path file, Manifest manifest) {
+      transfers.take(manifest.name());
+      TableName source = manifest.source().table();
+      if (isConnection(manifest.source().connection(), options.source())) {
+        String database = Objects.requireNonNullElse(source.qualifier(), survey.defaultDatabase());
+        delivered.putIfAbsent(new TableName(database, source.name()), file);
+      }
+      TableName target = manifest.target().table();
+      if (isConnection(manifest.target().connection(), options.target())
+          && Objects.requireNonNullElse(target.qualifier(), USUAL_SCHEMA)
+              .equalsIgnoreCase(options.schema())) {
+        targets.take(target.name());
+      }
+    }
+
+    private @Nullable Path manifestOf(String table) {
+      return delivered.get(new TableName(survey.database(), table));
+    }
+
+    private boolean keep(String table, @Nullable Path file) {
+      if (file != null) {
+        kept.add(new Kept(table, file.toString()));
+      }
+      return file != null;
+    }
+
+    private void add(Candidate table) {
+      String transfer = transfers.claim(table.name(), Names.forTransfer(table.name()));
+      String target = targets.claim(table.name(), Names.forTable(table.name()));
+      String stem = Names.forFile(transfer);
+      // A broken file of this name is most likely this table's, in the middle of an edit.
+      if (keep(table.name(), shelf.unreadable().get(stem))) {
+        return;
+      }
+      List<String> notes = new ArrayList<>(table.notes());
+      if (!target.equals(table.name())) {
+        notes.add(
+            "The target has another name, as the table's own is taken or does not suit SQL"
+                + " Server.");
+      }
+      Map<String, String> renamed = renamedColumns(table);
+      if (!renamed.isEmpty()) {
+        notes.add(
+            "Columns whose names clash in SQL Server, or do not suit it, have another `name`.");
+      }
+      ManifestText text = new ManifestText(options, table, transfer, target, renamed, notes);
+      List<Failure> problems = Rehearsal.problems(text);
+      if (!problems.isEmpty()) {
+        skipped.add(new Skipped(table.name(), problems.get(0).message()));
+        return;
+      }
+      written.add(
+          new Written(
+              table.name(),
+              transfer,
+              shelf.add(files.claim(stem, stem), text.text()).toString(),
+              new TableName(options.schema(), target),
+              text.isWindowed() ? Mode.WINDOW : Mode.FULL_REFRESH,
+              table.window(),
+              List.copyOf(notes)));
+    }
+  }
+
+  private static Map<String, String> renamedColumns(Candidate table) {
+    List<String> columns = table.schema().columns().stream().map(SourceColumn::name).toList();
+    Names names = new Names(columns);
+    Map<String, String> renamed = new HashMap<>();
+    for (String column : columns) {
+      String name = names.claim(column, Names.forColumn(column));
+      if (!name.equals(column)) {
+        renamed.put(column, name);
+      }
+    }
+    return renamed;
+  }
+
+  /** A manifest holds a connection's name in lower case, and with _ for -. */
+  private static boolean isConnection(String inManifest, String asTyped) {
+    return inManifest.equalsIgnoreCase(asTyped.strip().replace('-', '_'));
+  }
+}

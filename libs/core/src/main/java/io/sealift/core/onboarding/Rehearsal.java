@@ -1,0 +1,62 @@
+package io.sealift.core.onboarding;
+
+import io.sealift.core.admission.Admission;
+import io.sealift.core.contract.Inspection;
+import io.sealift.core.contract.TargetLayout;
+import io.sealift.core.failure.Failure;
+import io.sealift.core.failure.SealiftException;
+import io.sealift.core.manifest.Manifest;
+import io.sealift.core.manifest.ManifestReader;
+import io.sealift.core.manifest.Window;
+import io.sealift.core.run.RunRequest;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.regex.Pattern;
+
+/** Takes a manifest's text through the reader and through admission, before it is written. */
+final class Rehearsal {
+  /** Whole days, which suit a window column of any type. */
+  private static final Window ANY_WINDOW =
+      new Window(Instant.parse("2024-01-01T00:00:00Z"), Instant.parse("2024-01-02T00:00:00Z"));
+
+  private Rehearsal() {}
+
+  /** What would stop a first run into a database that lacks the target. */
+  static List<Failure> problems(ManifestText text) {
+    Manifest manifest;
+    try {
+      manifest = read(text.text());
+    } catch (SealiftException invalid) {
+      return invalid.failures();
+    } catch (IOException e) {
+      throw Shelf.unusable(Path.of(System.getProperty("java.io.tmpdir")), e);
+    }
+    TargetLayout missing =
+        new TargetLayout(manifest.target().table(), null, Names.COLLATION, List.of());
+    return Admission.judge(
+            new RunRequest(
+                manifest, "init", text.isWindowed() ? ANY_WINDOW : null, false, Duration.ZERO),
+            text.table().schema(),
+            new Inspection(missing, "", 0, null, null, List.of()))
+        .problems();
+  }
+
+  private static Manifest read(String text) throws IOException {
+    Path file = Files.createTempFile("sealift-", ".yaml");
+    try {
+      return ManifestReader.read(Files.writeString(file, text));
+    } catch (SealiftException invalid) {
+      String place = "^" + Pattern.quote(file.toString()) + "[:\\d]+ ";
+      throw new SealiftException(
+          invalid.failures().stream()
+              .map(failure -> Failure.of(failure.code(), failure.message().replaceFirst(place, "")))
+              .toList());
+    } finally {
+      Files.delete(file);
+    }
+  }
+}
