@@ -59,14 +59,14 @@ public final class KafkaBroker implements AutoCloseable {
 
   /** For tests: an empty broker under {@code directory} that never flushes and leaves no files. */
   public static KafkaBroker startThrowAway(Path directory) {
+    return startThrowAway(directory, KafkaLogin.NONE);
+  }
+
+  static KafkaBroker startThrowAway(Path directory, KafkaLogin login) {
     try {
       ThrowAwayDirectory home = new ThrowAwayDirectory(directory, "kafka-");
       KafkaBroker broker =
-          start(
-              home.path(),
-              Durability.LEAVE_TO_OPERATING_SYSTEM,
-              Loopback::freePort,
-              KafkaLogin.NONE);
+          start(home.path(), Durability.LEAVE_TO_OPERATING_SYSTEM, Loopback::freePort, login);
       return new KafkaBroker(
           broker.server,
           broker.bootstrapServers,

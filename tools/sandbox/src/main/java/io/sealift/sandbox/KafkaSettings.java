@@ -38,7 +38,10 @@ final class KafkaSettings {
     // Data may lie unused for months, and a group that lost its offsets would read it all again.
     settings.put("offsets.retention.minutes", Integer.MAX_VALUE);
     settings.put("inter.broker.listener.name", BROKER);
-    settings.putAll(login.broker());
+    // A login may add listeners.
+    login
+        .broker()
+        .forEach((name, more) -> settings.merge(name, more, (own, added) -> own + "," + added));
     keepOneCopy(settings);
     keepSmall(settings);
     avoidWaiting(settings);

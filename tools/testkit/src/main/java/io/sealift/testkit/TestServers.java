@@ -21,6 +21,8 @@ public final class TestServers {
   private static final SharedServer<String> KAFKA =
       new SharedServer<>("Kafka", TestServers::startKafka);
 
+  private static final SharedServer<Bucket> S3 = new SharedServer<>("S3", LocalServers::s3);
+
   private TestServers() {}
 
   public static Endpoint sqlServer() {
@@ -39,6 +41,11 @@ public final class TestServers {
   /** The value for {@code bootstrap.servers}. */
   public static String kafka() {
     return KAFKA.address();
+  }
+
+  /** One bucket on S3Proxy, whatever the environment says. */
+  public static Bucket s3() {
+    return S3.address();
   }
 
   /** The IEEE's list of MAC address blocks, {@code oui.csv}, from Debian's ieee-data. */
