@@ -18,6 +18,7 @@ import java.io.InputStream;
 import java.net.ConnectException;
 import java.net.SocketTimeoutException;
 import java.net.UnknownHostException;
+import java.security.cert.CertificateException;
 import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.List;
@@ -27,6 +28,7 @@ import java.util.Properties;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import javax.net.ssl.SSLException;
+import javax.net.ssl.SSLPeerUnverifiedException;
 
 /**
  * The driver's client, for one description or one extraction. None of the driver's messages gets
@@ -63,7 +65,8 @@ final class Server implements AutoCloseable {
       throw new SealiftException(
           ErrorCode.CONFIGURATION_INVALID,
           ("The URL of connection '%s' is not one that the ClickHouse driver takes. Write it as"
-                  + " jdbc:clickhouse://HOST:8123/DATABASE, and check its options.")
+               + " jdbc:clickhouse://HOST:8123/DATABASE, and check its options and the files that"
+               + " they name.")
               .formatted(connection.name()));
     }
   }
@@ -191,6 +194,11 @@ final class Server implements AutoCloseable {
         reason = "its host is unknown";
       } else if (cause instanceof SocketTimeoutException) {
         reason = "it did not answer in time";
+      } else if (cause instanceof CertificateException
+          || cause instanceof SSLPeerUnverifiedException) {
+        reason =
+            "its certificate is not trusted, or is for another host (sslrootcert=/path/ca.crt in"
+                + " the URL names its authority)";
       } else if (cause instanceof SSLException) {
         reason = "TLS failed";
       } else if (cause instanceof ConnectException) {

@@ -36,7 +36,15 @@ class ProfilesTest {
     server =
         ClickHouseServer.start(
             directory,
-            Map.of("reader", Map.of("readonly", "1"), "cutting", CUTTING, "locked", locked));
+            Map.of(
+                "reader",
+                Map.of("readonly", "1"),
+                "cutting",
+                CUTTING,
+                "locked",
+                locked,
+                "confined",
+                Map.of("readonly", "2")));
     database = new Database(server.endpoint());
     addCluster();
     database.execute(
@@ -48,12 +56,31 @@ class ProfilesTest {
         "CREATE TABLE $db.spread_unseen AS $db.t ENGINE = Distributed(two, $db, elsewhere)");
   }
 
+  @Test
+  void aReadOnlyUserWhoIsConfinedToTheSourcesDatabaseCanDeliverFromIt() throws IOException {
+    Files.writeString(
+        Files.createDirectory(home().resolve("users.d")).resolve("confined.xml"),
+        "<yandex><users><confined><allow_databases><database>%s</database></allow_databases></confined></users></yandex>"
+            .formatted(database.name));
+    database.execute(
+        "CREATE TABLE default.private ENGINE = Log AS SELECT 1 AS n", "SYSTEM RELOAD CONFIG");
+    ConnectionSettings confined =
+        new ConnectionSettings("source", database.url(), "confined", server.endpoint().password());
+
+    assertThat(database.transfer("merging").through(confined).rows()).containsExactly("1");
+    assertThat(database.transfer("default.private").through(confined).failure().code())
+        .isIn(ErrorCode.SOURCE_DENIED, ErrorCode.DEPENDENCY_MISSING);
+  }
+
+  private static Path home() throws IOException {
+    try (Stream<Path> homes = Files.list(directory)) {
+      return homes.findFirst().orElseThrow();
+    }
+  }
+
   /** Two shards, which are both this server. */
   private static void addCluster() throws IOException {
-    Path home;
-    try (Stream<Path> homes = Files.list(directory)) {
-      home = homes.findFirst().orElseThrow();
-    }
+
     int port;
     try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
       port = free.getLocalPort();
@@ -61,7 +88,7 @@ class ProfilesTest {
     String shard =
         "<shard><replica><host>127.0.0.1</host><port>" + port + "</port></replica></shard>";
     Files.writeString(
-        Files.createDirectory(home.resolve("config.d")).resolve("cluster.xml"),
+        Files.createDirectory(home().resolve("config.d")).resolve("cluster.xml"),
         "<yandex><tcp_port>%s</tcp_port><remote_servers><two>%s</two></remote_servers></yandex>"
             .formatted(port, shard + shard));
     database.execute("SYSTEM RELOAD CONFIG");

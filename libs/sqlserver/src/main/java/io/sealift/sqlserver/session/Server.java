@@ -112,7 +112,8 @@ public final class Server {
     }
     LineSockets.CONNECTING.put(token, line);
     // The driver's own timeout does not cover a server that accepts and then says nothing.
-    try (Line.Deadline ignored = line.cutAfter(loginLimit())) {
+    try (TrustStore unused = TrustStore.prepare(settings, properties);
+        Line.Deadline ignored = line.cutAfter(loginLimit())) {
       Connection connection = new SQLServerDriver().connect(settings.url(), properties);
       if (connection == null) {
         throw new SealiftException(new ServerErrors(settings.name()).malformedUrl());

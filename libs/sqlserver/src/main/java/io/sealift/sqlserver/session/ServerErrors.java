@@ -156,8 +156,9 @@ public final class ServerErrors {
 
   private static String whyUnreachable(SQLException error, Line line) {
     if (causedBy(error, CertificateException.class)) {
-      return "its certificate is not trusted, or is for another host. Add it to the trust store,"
-          + " or for a test server add ;trustServerCertificate=true to the URL.";
+      return "its certificate is not trusted, or is for another host. Add its authority to the URL,"
+          + " as ;trustStore=/path/ca.crt, or for a test server"
+          + " ;trustServerCertificate=true.";
     }
     if (causedBy(error, SSLException.class)) {
       return "the TLS handshake failed. Check the URL's encrypt setting.";
