@@ -21,11 +21,12 @@ import java.util.stream.Stream;
  * The five services, each from its own artifact in its own process, in an awkward zone and locale.
  */
 final class Services implements AutoCloseable {
-  private static final Pattern LISTENING = Pattern.compile("Listening on: (http://\\S+)");
+  private static final Pattern LISTENING = Pattern.compile("Listening on: (http://[\\d.]+:\\d+)");
 
   private final Path directory;
   private final Map<String, String> shared;
   private final Map<String, String> connections;
+  private final Map<String, Map<String, String>> own = new HashMap<>();
   private final Map<String, Program> running = new ConcurrentHashMap<>();
   private final List<Program> all = new CopyOnWriteArrayList<>();
 
@@ -56,6 +57,11 @@ final class Services implements AutoCloseable {
     return directory.resolve(replica);
   }
 
+  /** Variables for one replica, which replace the shared ones. */
+  void configure(String replica, Map<String, String> settings) {
+    own.put(replica, settings);
+  }
+
   /** Starts replicas, named like {@code importer} or {@code importer-2}, and waits for them. */
   void start(String... replicas) {
     launch(replicas);
@@ -68,6 +74,7 @@ final class Services implements AutoCloseable {
       String service = replica.replaceAll("-\\d$", "");
       Map<String, String> environment = new HashMap<>(shared);
       environment.put("SEALIFT_JOURNAL_STATE_DIRECTORY", state(replica).toString());
+      environment.putAll(own.getOrDefault(replica, Map.of()));
       // Each service gets only the secrets that it needs.
       connections.forEach(
           (name, value) -> {

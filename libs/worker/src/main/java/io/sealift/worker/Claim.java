@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
 
 /** One worker's hold on one task. */
 final class Claim implements Lease {
@@ -23,14 +24,16 @@ final class Claim implements Lease {
   private static final Duration RENEWAL_TIMEOUT = Duration.ofSeconds(1);
 
   private final JournalClient journal;
+  private final Consumer<Outcome> onAccepted;
   private final String token = UUID.randomUUID().toString();
   private final Cancellation cancellation = new Cancellation();
   private volatile TaskRef task;
   private boolean room;
   private boolean rejected;
 
-  Claim(JournalClient journal, TaskRef task) {
+  Claim(JournalClient journal, TaskRef task, Consumer<Outcome> onAccepted) {
     this.journal = journal;
+    this.onAccepted = onAccepted;
     this.task = task;
   }
 
@@ -69,7 +72,11 @@ final class Claim implements Lease {
 
   @Override
   public boolean report(Outcome outcome) {
-    return advance(new Command.Report(task, token, outcome));
+    boolean isAccepted = advance(new Command.Report(task, token, outcome));
+    if (isAccepted) {
+      onAccepted.accept(outcome);
+    }
+    return isAccepted;
   }
 
   private boolean advance(Command command) {

@@ -1,5 +1,6 @@
 package io.sealift.worker;
 
+import io.micrometer.core.instrument.MeterRegistry;
 import io.sealift.core.failure.ErrorCode;
 import io.sealift.core.failure.Failure;
 import io.sealift.core.failure.SealiftException;
@@ -26,6 +27,7 @@ import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.slf4j.MDC;
 
 /**
  * Does one stage's work on a few threads. Every worker hears every offer and only an idle thread
@@ -41,11 +43,13 @@ public final class Worker implements Running {
   private final StageHandler handler;
   private final long heartbeatMillis;
   private final JournalClient journal;
+  private final StageMeters meters;
   private final Backlog backlog = new Backlog();
   private final Set<Claim> claims = ConcurrentHashMap.newKeySet();
   private final Subscription<Offer> offers;
   private final ExecutorService pool;
   private final ScheduledExecutorService heartbeats;
+  private volatile boolean hasLostAThread;
 
   public Worker(
       Stage stage,
@@ -53,12 +57,14 @@ public final class Worker implements Running {
       int threads,
       Duration lease,
       Kafka kafka,
-      JournalClient journal) {
+      JournalClient journal,
+      MeterRegistry registry) {
     heartbeatMillis =
         Math.min(SLOWEST_HEARTBEAT.toMillis(), lease.toMillis() / HEARTBEATS_PER_LEASE);
     this.handler = handler;
     this.journal = journal;
     name = stage.name().toLowerCase(Locale.ROOT);
+    meters = new StageMeters(registry, name);
     offers =
         new Subscription<>(
             kafka,
@@ -82,8 +88,10 @@ public final class Worker implements Running {
   }
 
   private void takeOffers() {
+    MDC.put("stage", name);
     try {
       for (Optional<Offer> offer = backlog.take(); offer.isPresent(); offer = backlog.take()) {
+        MDC.put("run", offer.get().task().run());
         try {
           take(offer.get());
         } catch (SealiftException e) {
@@ -93,11 +101,20 @@ public final class Worker implements Running {
       }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
+    } catch (RuntimeException | Error e) {
+      hasLostAThread = true;
+      throw e;
     }
   }
 
+  /** False for good once a thread has died outside a task, which only a restart mends. */
+  public boolean hasAllThreads() {
+    return !hasLostAThread;
+  }
+
   private void take(Offer offer) {
-    Claim claim = new Claim(journal, offer.task());
+    Claim claim =
+        new Claim(journal, offer.task(), outcome -> meters.accepted(offer.work(), outcome));
     if (!claim.acquire()) {
       return;
     }
@@ -105,9 +122,12 @@ public final class Worker implements Running {
     ScheduledFuture<?> heartbeat =
         heartbeats.scheduleWithFixedDelay(
             claim::renew, heartbeatMillis, heartbeatMillis, TimeUnit.MILLISECONDS);
+    long began = System.nanoTime();
+    boolean isDone = false;
     try {
       LOG.info("Began {} task {}", name, offer.task().name());
       handler.perform(offer.work(), claim);
+      isDone = !claim.wasRejected();
       LOG.info("Finished {} task {}", name, offer.task().name());
     } catch (RuntimeException | Error e) {
       List<Failure> failures = explain(e, claim);
@@ -118,6 +138,7 @@ public final class Worker implements Running {
           new SealiftException(failures).getMessage());
       claim.report(new Outcome.Failed(failures));
     } finally {
+      meters.ended(isDone, System.nanoTime() - began);
       heartbeat.cancel(false);
       claims.remove(claim);
     }

@@ -1,5 +1,7 @@
 package io.sealift.worker.node;
 
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Metrics;
 import io.sealift.core.port.PayloadStore;
 import io.sealift.core.work.Stage;
 import io.sealift.core.work.StageHandler;
@@ -7,11 +9,16 @@ import io.sealift.worker.Worker;
 import io.sealift.worker.kafka.JournalClient;
 import io.sealift.worker.kafka.Kafka;
 import io.sealift.worker.kafka.TopicCheck;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.function.BooleanSupplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -21,15 +28,20 @@ public final class Node implements Running {
 
   private final Settings settings;
   private final Kafka kafka;
+  private final Duration drainTime;
   private final PayloadStore store;
   private final JournalClient journal;
   private final Deque<Running> parts = new ArrayDeque<>();
   private final List<Worker> workers = new ArrayList<>();
+  private final Map<String, BooleanSupplier> readiness = new ConcurrentSkipListMap<>();
+  private final Map<String, BooleanSupplier> liveness = new ConcurrentSkipListMap<>();
+  private volatile boolean isDraining;
 
   /** Connects to Kafka, creates the topics that are missing and checks the others. */
   public Node(Settings settings, Kafka kafka) {
     this.settings = settings;
     this.kafka = kafka;
+    drainTime = settings.drain();
     store = settings.openStore();
     TopicCheck.ensure(kafka, settings.partitions());
     journal = keep(new JournalClient(kafka, settings.partitions()));
@@ -51,6 +63,38 @@ public final class Node implements Running {
     return journal;
   }
 
+  /** The registry behind {@code /q/metrics}. */
+  public MeterRegistry meters() {
+    return Metrics.globalRegistry;
+  }
+
+  /** Adds a condition for being sent traffic. It must answer at once. */
+  public void readyWhile(String name, BooleanSupplier condition) {
+    readiness.put(name, condition);
+  }
+
+  /**
+   * Adds a condition whose failure only a restart mends. It must answer at once, and hold while
+   * Kafka, the store or a database is down.
+   */
+  public void aliveWhile(String name, BooleanSupplier condition) {
+    liveness.put(name, condition);
+  }
+
+  Map<String, BooleanSupplier> readiness() {
+    return readiness;
+  }
+
+  Map<String, BooleanSupplier> liveness() {
+    return liveness;
+  }
+
+  /** Says that all parts have started. Until then the process is not ready. */
+  public void announceStarted() {
+    readyWhile("taking work", () -> !isDraining);
+    Probes.answerFor(this);
+  }
+
   public synchronized <T extends Running> T keep(T part) {
     parts.push(part);
     return part;
@@ -58,18 +102,35 @@ public final class Node implements Running {
 
   /** Starts taking a stage's work. */
   public synchronized void work(Stage stage, StageHandler handler) {
-    workers.add(
+    Worker worker =
         keep(
-            new Worker(stage, handler, settings.threads(stage), settings.lease(), kafka, journal)));
+            new Worker(
+                stage,
+                handler,
+                settings.threads(stage),
+                settings.lease(),
+                kafka,
+                journal,
+                meters()));
+    workers.add(worker);
+    aliveWhile(stage.name().toLowerCase(Locale.ROOT) + " threads", worker::hasAllThreads);
+  }
+
+  /** Takes no more work, and gives the work in hand its time to finish. */
+  synchronized void drain() {
+    if (isDraining) {
+      return;
+    }
+    isDraining = true;
+    Instant deadline = Instant.now().plus(drainTime);
+    workers.forEach(Worker::stopClaiming);
+    LOG.info("Taking no more work");
+    workers.forEach(worker -> worker.awaitIdle(deadline));
   }
 
   @Override
   public synchronized void close() {
-    Instant deadline = Instant.now().plus(settings.drain());
-    workers.forEach(Worker::stopClaiming);
-    LOG.info("Taking no more work");
-    workers.forEach(worker -> worker.awaitIdle(deadline));
-    workers.clear();
+    drain();
     while (!parts.isEmpty()) {
       parts.pop().close();
     }

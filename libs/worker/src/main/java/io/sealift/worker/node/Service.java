@@ -2,6 +2,7 @@ package io.sealift.worker.node;
 
 import io.quarkus.runtime.Quarkus;
 import io.quarkus.runtime.QuarkusApplication;
+import io.quarkus.runtime.ShutdownDelayInitiatedEvent;
 import io.quarkus.runtime.ShutdownEvent;
 import io.sealift.core.failure.SealiftException;
 import jakarta.enterprise.event.Observes;
@@ -26,9 +27,12 @@ public abstract class Service implements QuarkusApplication {
       Variables variables = Variables.ofThisProcess();
       variables.misspelt().forEach(LOG::warn);
       settings.checkFiles(variables);
+      // Quarkus has read these already, when no refusal could be logged.
+      QuarkusSettings.properties(settings);
       Node started = new Node(settings, settings.kafka());
       node = started;
       start(started);
+      started.announceStarted();
     } catch (SealiftException e) {
       LOG.error("{}", e.getMessage());
       return 2;
@@ -36,6 +40,14 @@ public abstract class Service implements QuarkusApplication {
     LOG.info("Ready");
     Quarkus.waitForExit();
     return 0;
+  }
+
+  /** Quarkus closes its ports between this event and the next. */
+  protected void drain(@Observes ShutdownDelayInitiatedEvent event) {
+    Node started = node;
+    if (started != null) {
+      started.drain();
+    }
   }
 
   protected void stop(@Observes ShutdownEvent event) {

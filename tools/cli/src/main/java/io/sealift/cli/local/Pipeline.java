@@ -109,6 +109,7 @@ public final class Pipeline implements AutoCloseable {
             new SealerService(),
             new ImporterService())
         .forEach(service -> service.start(node));
+    node.announceStarted();
   }
 
   public Runs runs() {
