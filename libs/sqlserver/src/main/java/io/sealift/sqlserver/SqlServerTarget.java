@@ -23,7 +23,9 @@ import io.sealift.sqlserver.ledger.Ledger;
 import io.sealift.sqlserver.publication.Publication;
 import io.sealift.sqlserver.publication.TargetDefinition;
 import io.sealift.sqlserver.session.Server;
+import io.sealift.sqlserver.stage.DriverCopy;
 import io.sealift.sqlserver.stage.Import;
+import io.sealift.sqlserver.stage.Loader;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -38,6 +40,7 @@ public final class SqlServerTarget implements Target {
 
   private final Server server;
   private final Ledger ledger;
+  private final Loader loader;
 
   /**
    * Makes no connection.
@@ -45,6 +48,11 @@ public final class SqlServerTarget implements Target {
    * @param schema Sealift's own, for attempts and receipts
    */
   public SqlServerTarget(ConnectionSettings settings, String schema) {
+    this(settings, schema, new DriverCopy());
+  }
+
+  public SqlServerTarget(ConnectionSettings settings, String schema, Loader loader) {
+    this.loader = loader;
     server = new Server(settings);
     ledger = new Ledger(schema);
   }
@@ -87,7 +95,8 @@ public final class SqlServerTarget implements Target {
       SealedChunk chunk,
       Supplier<Rows> rows,
       Cancellation cancellation) {
-    return new Import(new Fence(ledger, attempt), contract, chunk, rows).run(server, cancellation);
+    return new Import(new Fence(ledger, attempt), contract, chunk, rows, loader)
+        .run(server, cancellation);
   }
 
   @Override

@@ -21,6 +21,9 @@ public final class Server {
   /** For work that moves no rows, so that a frozen server cannot hold a caller for ever. */
   public static final Duration BRIEF = Duration.ofMinutes(2);
 
+  /** The largest that an encrypted connection takes. The URL may set another. */
+  public static final int PACKET_SIZE = 16_384;
+
   private static final Duration DEFAULT_LOGIN_LIMIT = Duration.ofSeconds(15);
   private static final Pattern LOGIN_TIMEOUT =
       Pattern.compile(";\\s*loginTimeout\\s*=\\s*([1-9]\\d{0,4})", Pattern.CASE_INSENSITIVE);
@@ -35,7 +38,7 @@ public final class Server {
   private static final Map<String, String> DEFAULTS =
       Map.of(
           "applicationName", "Sealift",
-          "packetSize", "16384",
+          "packetSize", Integer.toString(PACKET_SIZE),
           // With it on and retries off, the driver gives up after a fraction of the login timeout.
           "transparentNetworkIPResolution", "false");
 

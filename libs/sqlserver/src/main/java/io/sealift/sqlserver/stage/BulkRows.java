@@ -16,7 +16,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A chunk's rows in the forms that the driver's bulk copy sends unchanged. */
-final class BulkRows implements ISQLServerBulkData {
+public final class BulkRows implements ISQLServerBulkData {
   private static final long serialVersionUID = 1;
   private static final int UUID_LENGTH = 36;
 
@@ -27,7 +27,7 @@ final class BulkRows implements ISQLServerBulkData {
   private final transient @Nullable Object[] row;
   private transient @Nullable RuntimeException failure;
 
-  BulkRows(Rows rows, List<SqlType> types) {
+  public BulkRows(Rows rows, List<SqlType> types) {
     this.rows = rows;
     columns = new Column[types.size()];
     Arrays.setAll(columns, index -> column(rows, index, types.get(index)));

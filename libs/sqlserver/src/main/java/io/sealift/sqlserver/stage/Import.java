@@ -1,7 +1,5 @@
 package io.sealift.sqlserver.stage;
 
-import com.microsoft.sqlserver.jdbc.SQLServerBulkCopy;
-import com.microsoft.sqlserver.jdbc.SQLServerBulkCopyOptions;
 import io.sealift.core.chunk.Rows;
 import io.sealift.core.chunk.SealedChunk;
 import io.sealift.core.chunk.VerifiedChunk;
@@ -26,17 +24,18 @@ import java.util.Set;
 import java.util.function.Supplier;
 
 /** One attempt to load one chunk. */
-public record Import(Fence fence, Contract contract, SealedChunk chunk, Supplier<Rows> payload) {
+public record Import(
+    Fence fence, Contract contract, SealedChunk chunk, Supplier<Rows> payload, Loader loader) {
   private static final Set<Integer> WOULD_TRUNCATE = Set.of(2628, 4815, 4863, 8152);
 
   private static final long PAGE_BYTES = 8192;
 
   public VerifiedChunk run(Server server, Cancellation cancellation) {
     Duration limit = AttemptTable.timeLimit(contract);
-    int objectId =
+    AttemptTable table =
         server.session(
             Server.LOCK_TIMEOUT, cancellation, session -> session.within(limit, this::write));
-    AttemptTable table = new AttemptTable(tableName(), objectId, contract, chunk.digest());
+    int objectId = table.objectId();
     long allocatedBytes =
         server.session(
             Server.LOCK_TIMEOUT,
@@ -49,7 +48,7 @@ public record Import(Fence fence, Contract contract, SealedChunk chunk, Supplier
         chunk.draft().id(), fence.attempt(), objectId, chunk.digest(), allocatedBytes);
   }
 
-  private int write(Session session) throws SQLException {
+  private AttemptTable write(Session session) throws SQLException {
     List<SqlType> types = StagedTypes.of(contract.columns(), chunk.longestValues());
     List<String> columns = new ArrayList<>();
     for (int i = 0; i < types.size(); i++) {
@@ -58,40 +57,20 @@ public record Import(Fence fence, Contract contract, SealedChunk chunk, Supplier
           Sql.column(AttemptTable.column(i), types.get(i), column.collation(), column.nullable()));
     }
     session.execute(fence.createTable(fence.enter(), columns).commit());
-    int objectId = fence.recordedObjectId(session);
+    AttemptTable table =
+        new AttemptTable(tableName(), fence.recordedObjectId(session), contract, chunk.digest());
 
     session.execute(fence.enter());
-    copy(session, types);
+    copy(session, table, types);
     session.execute(Batch.resume().commit());
     // The payload is deleted once the chunk is verified, so this is about to be the only copy.
     session.flushLog();
-    return objectId;
+    return table;
   }
 
-  private void copy(Session session, List<SqlType> types) throws SQLException {
-    SQLServerBulkCopyOptions options = new SQLServerBulkCopyOptions();
-    options.setKeepNulls(true);
-    options.setCheckConstraints(true);
-    options.setTableLock(true);
-    // The driver's timeout cannot end a stalled write; the session's limit can.
-    options.setBulkCopyTimeout(0);
-    if (contract.limits().driverBatchRows() < chunk.digest().rows()) {
-      options.setBatchSize(contract.limits().driverBatchRows());
-    }
-    try (Rows rows = payload.get();
-        SQLServerBulkCopy copy = new SQLServerBulkCopy(session.connection())) {
-      copy.setBulkCopyOptions(options);
-      copy.setDestinationTableName(Sql.name(tableName()));
-      for (int i = 0; i < types.size(); i++) {
-        copy.addColumnMapping(i + 1, AttemptTable.column(i));
-      }
-      BulkRows source = new BulkRows(rows, types);
-      try {
-        copy.writeToServer(source);
-      } catch (SQLException e) {
-        source.rethrowFailure();
-        throw e;
-      }
+  private void copy(Session session, AttemptTable table, List<SqlType> types) throws SQLException {
+    try (Rows rows = payload.get()) {
+      loader.load(session, table, types, rows);
     } catch (SQLException e) {
       if (WOULD_TRUNCATE.contains(ServerErrors.number(e))) {
         throw new SealiftException(

@@ -12,7 +12,7 @@ import java.util.stream.IntStream;
  * The types of an attempt table: the target's, except that a {@code (max)} type is bounded where
  * the chunk's values allow it, because the driver sends a bounded value many times faster.
  */
-final class StagedTypes {
+public final class StagedTypes {
   private static final int ROW_BYTES = 8060;
   private static final int COLUMN_BYTES = 8000;
   private static final int ROW_HEADER_BYTES = 24;
@@ -31,7 +31,7 @@ final class StagedTypes {
   private StagedTypes() {}
 
   /** Bounds the narrowest columns first, for as long as the widest possible row fits a page. */
-  static List<SqlType> of(List<ColumnContract> columns, List<Integer> longestValues) {
+  public static List<SqlType> of(List<ColumnContract> columns, List<Integer> longestValues) {
     List<SqlType> types = new ArrayList<>(columns.stream().map(ColumnContract::type).toList());
     long room = ROW_BYTES - ROW_HEADER_BYTES - types.stream().mapToLong(StagedTypes::bytes).sum();
     List<Integer> unbounded =
