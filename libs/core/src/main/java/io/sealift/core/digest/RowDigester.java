@@ -20,6 +20,9 @@ public final class RowDigester {
   private static final VarHandle INT =
       MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.BIG_ENDIAN);
 
+  private static final VarHandle UNIT =
+      MethodHandles.byteArrayViewVarHandle(char[].class, ByteOrder.LITTLE_ENDIAN);
+
   private final MessageDigest sha256 = Fingerprint.sha256();
   private final byte[] hash = new byte[32];
 
@@ -54,7 +57,13 @@ public final class RowDigester {
 
   /** Throws {@link ArithmeticException} if the value has more digits than {@code scale}. */
   public void decimal(BigDecimal value, int scale) {
-    BigInteger magnitude = value.setScale(scale).unscaledValue().abs();
+    BigInteger unscaled = value.setScale(scale).unscaledValue();
+    if (unscaled.bitLength() < Long.SIZE) {
+      // The least long is its own magnitude, read as unsigned.
+      decimal(value.signum() < 0, 0, Math.abs(unscaled.longValue()));
+      return;
+    }
+    BigInteger magnitude = unscaled.abs();
     decimal(value.signum() < 0, magnitude.shiftRight(Long.SIZE).longValue(), magnitude.longValue());
   }
 
@@ -62,11 +71,12 @@ public final class RowDigester {
     int units = value.length();
     begin(Integer.BYTES + 2 * units);
     putInt(2 * units);
+    byte[] bytes = row;
+    int start = size;
     for (int i = 0; i < units; i++) {
-      char unit = value.charAt(i);
-      row[size++] = (byte) unit;
-      row[size++] = (byte) (unit >> Byte.SIZE);
+      UNIT.set(bytes, start + 2 * i, value.charAt(i));
     }
+    size = start + 2 * units;
   }
 
   public void binary(byte[] bytes, int offset, int length) {

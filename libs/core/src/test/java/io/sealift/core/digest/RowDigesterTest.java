@@ -18,6 +18,7 @@ import org.junit.jupiter.api.Named;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.snakeyaml.engine.v2.api.Load;
 import org.snakeyaml.engine.v2.api.LoadSettings;
 
@@ -43,6 +44,21 @@ class RowDigesterTest {
                         (List<String>) vector.get("row_bytes"),
                         new Digest(rows.size(), (String) vector.get("digest"))));
               });
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"9223372036854775807", "9223372036854775808", "9223372036854775809"})
+  void aDecimalAtTheEdgeOfALongIsItsSignAndMagnitude(String digits) {
+    for (boolean negative : new boolean[] {false, true}) {
+      RowDigester whole = new RowDigester();
+      whole.decimal(new BigDecimal((negative ? "-" : "") + digits), 0);
+      whole.endRow();
+      RowDigester inHalves = new RowDigester();
+      inHalves.decimal(negative, 0, Long.parseUnsignedLong(digits));
+      inHalves.endRow();
+
+      assertThat(whole.digest()).isEqualTo(inHalves.digest());
     }
   }
 
