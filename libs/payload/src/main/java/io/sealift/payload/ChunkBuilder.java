@@ -4,10 +4,10 @@ import io.sealift.core.contract.ColumnContract;
 import io.sealift.core.contract.Contract;
 import io.sealift.core.manifest.Limits;
 import io.sealift.core.port.PayloadStore;
-import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.nio.channels.WritableByteChannel;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
 import org.apache.arrow.vector.types.pojo.Schema;
 
@@ -16,7 +16,7 @@ import org.apache.arrow.vector.types.pojo.Schema;
  * file. Where chunks are cut, and the bytes of their files, depend on the rows and the limits
  * alone, not on the portions in which the rows arrive.
  */
-public final class ChunkBuilder implements PayloadStore.Content, AutoCloseable {
+public final class ChunkBuilder implements AutoCloseable {
   /** Arrow's offsets, and the buffer into which a reader loads the file, are indexed by ints. */
   static final int LARGEST_FILE = Integer.MAX_VALUE - 8;
 
@@ -25,10 +25,23 @@ public final class ChunkBuilder implements PayloadStore.Content, AutoCloseable {
   /** Partly filled pages may take one part in this many of the memory limit. */
   private static final int SLACK_SHARE = 16;
 
+  /**
+   * A chunk takes no more than this, or than a share of all before it if that is more. So the
+   * stages overlap on a small table too, and a large one still has few chunks.
+   */
+  static final int FIRST_CHUNK_BYTES = 8 << 20;
+
+  private static final int GROWTH_SHARE = 4;
+
   private final Schema schema;
   private final Limits limits;
   private final List<VectorBuilder> vectors = new ArrayList<>();
+  private final Deque<ByteBuffer> freePages = new ArrayDeque<>();
   private final List<ByteBuffer> pages = new ArrayList<>();
+
+  /** The pages of the chunk that was taken last, which may still be being written. */
+  private final List<ByteBuffer> takenPages = new ArrayList<>();
+
   private final ArrowMemory memory;
   private final int pageBytes;
   private final long capacityBits;
@@ -36,7 +49,8 @@ public final class ChunkBuilder implements PayloadStore.Content, AutoCloseable {
   /** What every row takes, whatever the lengths of its strings. */
   private final long rowBits;
 
-  private int pagesInUse;
+  private Runnable awaitWritten = () -> {};
+  private long earlierBits;
   private long reservedBits;
   private int rows;
 
@@ -77,10 +91,11 @@ public final class ChunkBuilder implements PayloadStore.Content, AutoCloseable {
    */
   public int reserve(long[] variableBytes, int from, int to) {
     int most = Math.min(to - from, limits.maxRows() - rows);
+    long enoughBits = Math.max((long) Byte.SIZE * FIRST_CHUNK_BYTES, earlierBits / GROWTH_SHARE);
     int count = 0;
     while (count < most) {
       long bits = reservedBits + rowBits + Byte.SIZE * variableBytes[from + count];
-      if (bits > capacityBits) {
+      if (bits > capacityBits || (bits > enoughBits && rows + count > 0)) {
         break;
       }
       reservedBits = bits;
@@ -99,25 +114,41 @@ public final class ChunkBuilder implements PayloadStore.Content, AutoCloseable {
     return memory.peak();
   }
 
-  /** Leaves the rows in place, so a failed write can be repeated. */
-  @Override
-  public void writeTo(WritableByteChannel channel) throws IOException {
-    IpcFile.write(schema, rows, content(), channel);
-  }
-
-  /** Starts the next chunk in the same memory. */
-  public void clear() {
+  /**
+   * Gives up the chunk, which can be written any number of times and on any thread, and starts the
+   * next in the memory that is left.
+   *
+   * @param awaitWritten must return only when the chunk is no longer read. It is called when the
+   *     memory runs out, and at the latest before the next chunk is taken.
+   */
+  public PayloadStore.Content take(Runnable awaitWritten) {
+    reclaim();
+    List<IpcFile.Vector> content = content();
+    int count = rows;
+    this.awaitWritten = awaitWritten;
+    takenPages.addAll(pages);
+    pages.clear();
     vectors.forEach(VectorBuilder::clear);
-    pagesInUse = 0;
+    earlierBits += reservedBits;
     reservedBits = 0;
     rows = 0;
+    return channel -> IpcFile.write(schema, count, content, channel);
   }
 
+  /** No chunk that was taken may be read from now on. */
   @Override
   public void close() {
-    clear();
+    vectors.forEach(VectorBuilder::clear);
+    freePages.clear();
     pages.clear();
+    takenPages.clear();
     memory.close();
+  }
+
+  private void reclaim() {
+    awaitWritten.run();
+    freePages.addAll(takenPages);
+    takenPages.clear();
   }
 
   private List<IpcFile.Vector> content() {
@@ -125,9 +156,12 @@ public final class ChunkBuilder implements PayloadStore.Content, AutoCloseable {
   }
 
   private ByteBuffer freePage() {
-    if (pagesInUse == pages.size()) {
-      pages.add(memory.allocate(pageBytes));
+    if (freePages.isEmpty()
+        && (pages.size() + takenPages.size() + 1L) * pageBytes > limits.maxArrowBufferBytes()) {
+      reclaim();
     }
-    return pages.get(pagesInUse++).clear();
+    ByteBuffer page = freePages.isEmpty() ? memory.allocate(pageBytes) : freePages.pop();
+    pages.add(page);
+    return page.clear();
   }
 }

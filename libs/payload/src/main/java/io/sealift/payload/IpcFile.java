@@ -70,7 +70,7 @@ final class IpcFile {
         MessageSerializer.writeMessageBuffer(out, header.remaining(), header, IpcOption.DEFAULT);
     for (List<ByteBuffer> buffer : buffers) {
       for (ByteBuffer piece : buffer) {
-        out.write(piece);
+        out.write(piece.duplicate());
       }
       out.align();
     }

@@ -12,8 +12,10 @@ import io.sealift.core.contract.ColumnContract;
 import io.sealift.core.contract.Contract;
 import io.sealift.core.manifest.Limits;
 import io.sealift.core.port.Cancellation;
+import io.sealift.core.port.PayloadStore;
 import io.sealift.testkit.MemoryStore;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
@@ -79,11 +81,14 @@ class ChunkBuilderTest {
       for (int i = 0; i < 500; i++) {
         Chunks.append(builder, contract, List.of("-1", "stale", "-1", "1901-01-01 01:01", "old"));
       }
-      builder.clear();
+      builder.take(() -> {});
+      // Only the next chunk's end frees the memory of that one.
+      builder.take(() -> {});
       rows.forEach(row -> Chunks.append(builder, contract, row));
+      PayloadStore.Content content = builder.take(() -> {});
 
-      assertThat(draft(store, builder, 77).file().sha256()).isEqualTo(fresh);
-      assertThat(draft(store, builder, 77).file().sha256()).isEqualTo(fresh);
+      assertThat(draft(store, content, 77).file().sha256()).isEqualTo(fresh);
+      assertThat(draft(store, content, 77).file().sha256()).isEqualTo(fresh);
     }
   }
 
@@ -95,17 +100,59 @@ class ChunkBuilderTest {
     try (ChunkBuilder builder = new ChunkBuilder(contract)) {
       int next = 0;
       for (int chunk = 0; chunk < 5; chunk++) {
-        while (Chunks.append(builder, contract, row(next))) {
-          next++;
-        }
-        Draft draft = draft(store, builder, builder.rows());
+        next = fill(builder, contract, next);
+        Draft draft = Chunks.take(store, builder);
         assertThat(draft.file().bytes()).isBetween(limit * 85 / 100, limit);
         assertThat(Payloads.seal(store, contract, draft, new Cancellation()).digest().rows())
-            .isEqualTo(builder.rows());
-        builder.clear();
+            .isEqualTo(draft.rows());
       }
       assertThat(builder.peakBytes()).isBetween(limit / 3, arrowBytes);
     }
+  }
+
+  @Test
+  void aTakenChunkKeepsItsBytesUntilItsMemoryIsAskedBack() {
+    Contract contract = contract(COLUMNS, null, Chunks.limits(1_000_000, 70_000, 70_000));
+    try (ChunkBuilder builder = new ChunkBuilder(contract)) {
+      int first = fill(builder, contract, 0);
+      List<PayloadStore.Content> taken = new ArrayList<>();
+      List<String> hashes = new ArrayList<>();
+      Runnable write = () -> hashes.add(draft(store, taken.get(0), first).file().sha256());
+      taken.add(builder.take(write));
+      write.run();
+
+      fill(builder, contract, first);
+
+      assertThat(hashes).hasSize(2).containsOnly(hashes.get(0));
+    }
+  }
+
+  @Test
+  void chunksStartSmallAndGrowToTheLimitButALargeRowFitsAtOnce() {
+    Contract contract = contract(COLUMNS, null, Limits.DEFAULT);
+    List<Integer> sizes = new ArrayList<>();
+    try (ChunkBuilder builder = new ChunkBuilder(contract)) {
+      for (int chunk = 0; chunk < 13; chunk++) {
+        List<String> row =
+            List.of(
+                "1", "x".repeat(chunk == 0 ? 9 << 20 : 1_048_000), "1", "1901-01-01 01:01", "old");
+        while (Chunks.append(builder, contract, row)) {
+          assertThat(builder.rows()).isLessThan(40);
+        }
+        sizes.add(builder.rows());
+        builder.take(() -> {});
+      }
+    }
+    assertThat(sizes).startsWith(1, 8, 8, 8).isSorted().endsWith(32, 32);
+  }
+
+  /** Returns the number of the row that did not fit. */
+  private static int fill(ChunkBuilder builder, Contract contract, int from) {
+    int next = from;
+    while (Chunks.append(builder, contract, row(next))) {
+      next++;
+    }
+    return next;
   }
 
   @Test
@@ -124,7 +171,8 @@ class ChunkBuilderTest {
     try (ChunkBuilder builder = new ChunkBuilder(contract(COLUMNS, null, Limits.DEFAULT))) {
       builder.reserve(new long[1], 0, 1);
 
-      assertThatThrownBy(() -> draft(store, builder, 1)).isInstanceOf(IllegalStateException.class);
+      assertThatThrownBy(() -> Chunks.take(store, builder))
+          .isInstanceOf(IllegalStateException.class);
     }
   }
 }

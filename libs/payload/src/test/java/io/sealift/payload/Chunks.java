@@ -94,8 +94,13 @@ final class Chunks {
   static Draft draft(PayloadStore store, Contract contract, List<List<String>> rows) {
     try (ChunkBuilder builder = new ChunkBuilder(contract)) {
       rows.forEach(row -> assertThat(append(builder, contract, row)).isTrue());
-      return draft(store, builder, builder.rows());
+      return take(store, builder);
     }
+  }
+
+  static Draft take(PayloadStore store, ChunkBuilder builder) {
+    int rows = builder.rows();
+    return draft(store, builder.take(() -> {}), rows);
   }
 
   static Draft draft(PayloadStore store, PayloadStore.Content content, int rows) {

@@ -7,6 +7,7 @@ import io.sealift.core.failure.Failure;
 import io.sealift.core.failure.SealiftException;
 import io.sealift.core.manifest.Limits;
 import io.sealift.core.port.Cancellation;
+import io.sealift.core.port.PayloadStore;
 import io.sealift.core.port.Source;
 import io.sealift.extractor.clickhouse.sql.ClickHouseType;
 import io.sealift.payload.ChunkBuilder;
@@ -16,6 +17,8 @@ import java.io.InputStream;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.function.LongSupplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -41,6 +44,7 @@ public final class NativeDecoder implements AutoCloseable {
   private final PacedStream stream;
   private final BlockBuffer block;
   private final ChunkBuilder chunk;
+  private CompletableFuture<Void> written = CompletableFuture.completedFuture(null);
   private long rows;
 
   /**
@@ -88,20 +92,51 @@ public final class NativeDecoder implements AutoCloseable {
         decodeSlice(Math.min(left, ColumnDecoder.SLICE_ROWS));
       }
     }
+    awaitWritten();
     return rows;
   }
 
-  /** Hands the rows in hand to the sink, as soon as it has room. */
+  /**
+   * Hands the rows in hand to the sink, as soon as it has room, and waits until it has them all.
+   */
   public void flush() {
-    if (chunk.rows() == 0) {
-      return;
+    if (chunk.rows() > 0) {
+      handOver();
     }
+    awaitWritten();
+  }
+
+  /**
+   * The sink hashes, syncs and reports a chunk on another thread while the next is decoded. It is
+   * never in use by both threads at once.
+   */
+  private void handOver() {
+    awaitWritten();
     do {
       cancellation.check();
       stream.keepPace();
     } while (!sink.awaitRoom(PAUSE));
-    sink.accept(chunk.rows(), chunk);
-    chunk.clear();
+    int count = chunk.rows();
+    PayloadStore.Content content = chunk.take(this::awaitWritten);
+    written =
+        CompletableFuture.runAsync(() -> sink.accept(count, content), NativeDecoder::startWriter);
+  }
+
+  private void awaitWritten() {
+    try {
+      written.join();
+    } catch (CompletionException failed) {
+      if (failed.getCause() instanceof Error error) {
+        throw error;
+      }
+      throw failed.getCause() instanceof RuntimeException cause ? cause : failed;
+    }
+  }
+
+  private static void startWriter(Runnable writer) {
+    Thread thread = new Thread(writer, "extract-writer");
+    thread.setDaemon(true);
+    thread.start();
   }
 
   private int receiveBlock() throws IOException {
@@ -150,7 +185,7 @@ public final class NativeDecoder implements AutoCloseable {
         columns[i].copy(from, to, chunk.vector(i));
       }
       if (to < count) {
-        flush();
+        handOver();
       }
       from = to;
     }
@@ -191,6 +226,8 @@ public final class NativeDecoder implements AutoCloseable {
 
   @Override
   public void close() {
+    // The writer reads the chunk's memory. If it fails now, another failure is on its way already.
+    written.exceptionally(failure -> null).join();
     chunk.close();
     try {
       block.close();

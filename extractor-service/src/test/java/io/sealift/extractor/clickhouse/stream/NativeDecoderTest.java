@@ -6,17 +6,21 @@ import com.sun.management.ThreadMXBean;
 import io.sealift.core.contract.Contract;
 import io.sealift.core.failure.ErrorCode;
 import io.sealift.core.failure.Failure;
+import io.sealift.core.failure.SealiftException;
 import io.sealift.core.manifest.Limits;
 import io.sealift.core.port.PayloadStore;
 import io.sealift.extractor.clickhouse.Spool;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.InputStream;
+import java.io.SequenceInputStream;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -57,6 +61,64 @@ class NativeDecoderTest {
       assertThat(failure.code()).isEqualTo(ErrorCode.BUDGET_EXCEEDED);
       assertThat(failure.message()).contains("Row 1501 ", "max_row_bytes");
     }
+  }
+
+  @Test
+  void theNextChunkIsReadWhileOneIsBeingWritten() {
+    Sample sample = strings("String", 6, "x");
+    Contract contract = sample.contract(Sample.limits(2, 99_999, 99));
+    CompletableFuture<Boolean> readOn = new CompletableFuture<>();
+    InputStream rest =
+        new ByteArrayInputStream(sample.block(3, 6)) {
+          @Override
+          public synchronized int read(byte[] bytes, int offset, int length) {
+            readOn.complete(true);
+            return super.read(bytes, offset, length);
+          }
+        };
+    Spool waiting =
+        new Spool(contract) {
+          @Override
+          public void accept(int rows, PayloadStore.Content content) {
+            readOn.orTimeout(1, TimeUnit.MINUTES).join();
+            super.accept(rows, content);
+          }
+        };
+
+    Sample.decode(
+        new SequenceInputStream(new ByteArrayInputStream(sample.block(0, 3)), rest),
+        contract,
+        waiting,
+        () -> 0);
+
+    assertThat(waiting.rows()).isEqualTo(sample.texts());
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {0, 1, 2})
+  void aChunkThatCannotBeWrittenFailsTheExtractionAndIsItsLast(int failing) {
+    Sample sample = strings("String", 6, "x");
+    Contract contract = sample.contract(Sample.limits(2, 99_999, 99));
+    AtomicInteger offered = new AtomicInteger();
+    Spool full =
+        new Spool(contract) {
+          @Override
+          public void accept(int rows, PayloadStore.Content content) {
+            if (offered.getAndIncrement() == failing) {
+              throw new SealiftException(ErrorCode.STORE_FAILED, "The disk is full.");
+            }
+            super.accept(rows, content);
+          }
+        };
+
+    Failure failure =
+        Spool.failureOf(
+            () ->
+                Sample.decode(
+                    new ByteArrayInputStream(sample.blocksOf(3)), contract, full, () -> 0));
+
+    assertThat(failure.code()).isEqualTo(ErrorCode.STORE_FAILED);
+    assertThat(offered).hasValue(failing + 1);
   }
 
   @Test

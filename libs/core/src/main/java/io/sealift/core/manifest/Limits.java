@@ -35,13 +35,14 @@ public record Limits(
       new Limits(
           1_000_000,
           64 * MIB,
-          64 * MIB,
+          // Half of the memory, so that the extractor fills one chunk while it writes another.
+          32 * MIB,
           16 * MIB,
           2048 * MIB,
           32,
           2,
           4,
-          20_000,
+          40_000,
           2L << 40,
           1_000_000,
           600);

@@ -9,7 +9,7 @@ final class LimitsReader {
   private static final String FILE = "max_ipc_file_bytes";
   private static final String TOTAL = "max_total_ipc_bytes";
 
-  /** A chunk that follows {@code max_row_bytes} up holds this many such rows, as by default. */
+  /** Memory that follows {@code max_row_bytes} up holds this many such rows, and a file half. */
   private static final int LARGEST_ROWS_PER_CHUNK = 4;
 
   private final Section section;
@@ -32,7 +32,7 @@ final class LimitsReader {
     long roomForRows = LARGEST_ROWS_PER_CHUNK * size(ROW).orElse(0L);
     long ceiling = Math.min(size(ARROW).orElse(Long.MAX_VALUE), size(TOTAL).orElse(Long.MAX_VALUE));
     long file =
-        size(FILE).orElse(Math.min(Math.max(usual.maxIpcFileBytes(), roomForRows), ceiling));
+        size(FILE).orElse(Math.min(Math.max(usual.maxIpcFileBytes(), roomForRows / 2), ceiling));
     long arrow =
         size(ARROW).orElse(Math.max(usual.maxArrowBufferBytes(), Math.max(file, roomForRows)));
     return new Limits(

@@ -318,8 +318,8 @@ class ManifestReaderTest {
           max_ipc_file_bytes: 1MiB,      1,   64,  1,    2048
           max_arrow_buffer_bytes: 2MiB,  2,   2,   2,    2048
           max_total_ipc_bytes: 8MiB,     8,   64,  8,    8
-          max_row_bytes: 1MiB,           1,   64,  64,   2048
-          max_row_bytes: 100MiB,         100, 400, 400,  2048
+          max_row_bytes: 1MiB,           1,   64,  32,   2048
+          max_row_bytes: 100MiB,         100, 400, 200,  2048
           max_ipc_file_bytes: 512MiB,    16,  512, 512,  2048
           """)
   void sizesThatAreNotGivenFollowTheOneThatIs(
