@@ -20,7 +20,7 @@ import java.util.function.Supplier;
  * {@link #close} closes that pipe or the kernel does, after {@code kill -9}, the shell ends the
  * child.
  */
-final class GuardedProcess implements AutoCloseable {
+public final class GuardedProcess implements AutoCloseable {
   private static final Duration START_TIMEOUT = Duration.ofMinutes(3);
   private static final int LOG_LINES_SHOWN = 15;
 
@@ -47,8 +47,9 @@ final class GuardedProcess implements AutoCloseable {
       """;
 
   /** The signal that ends the child, and with it any children of its own. */
-  enum Signal {
+  public enum Signal {
     QUIT,
+    TERM,
     KILL
   }
 
@@ -63,7 +64,7 @@ final class GuardedProcess implements AutoCloseable {
   }
 
   /** Runs the command in the directory of {@code log}, to which its output is appended. */
-  static GuardedProcess start(
+  public static GuardedProcess start(
       String name, List<String> command, Map<String, String> environment, Signal signal, Path log)
       throws IOException {
     List<String> guarded =
@@ -80,7 +81,7 @@ final class GuardedProcess implements AutoCloseable {
   }
 
   /** Polls until the probe gives an answer. If none comes, ends the process and fails. */
-  <T> T awaitAnswer(Supplier<Optional<T>> probe) {
+  public <T> T awaitAnswer(Supplier<Optional<T>> probe) {
     long deadline = System.nanoTime() + START_TIMEOUT.toNanos();
     while (System.nanoTime() - deadline < 0) {
       Optional<T> answer = probe.get();
@@ -92,6 +93,11 @@ final class GuardedProcess implements AutoCloseable {
       }
     }
     throw failure("did not answer within " + START_TIMEOUT.toMinutes() + " minutes");
+  }
+
+  /** The child, its descendants, and the shell that watches over them. */
+  public List<ProcessHandle> processes() {
+    return guard.descendants().toList();
   }
 
   int awaitExit(Duration timeout) {
