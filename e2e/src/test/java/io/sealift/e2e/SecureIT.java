@@ -234,6 +234,27 @@ class SecureIT {
     assertThat(services.get("sealer-2").out()).doesNotContainIgnoringCase("listening");
   }
 
+  @Test
+  @Order(4)
+  void theCommandLineUsesTheBucketButItsOwnBroker() throws IOException {
+    String table = Databases.hourlyTable(10);
+    Path manifest =
+        Files.writeString(
+            directory.resolve(table + ".yaml"), Databases.manifest(table, "mode: full_refresh"));
+    Map<String, String> environment = new HashMap<>(TestServers.s3().environment());
+    environment.putAll(Databases.environment());
+    environment.put("SEALIFT_HOME", directory.resolve("home").toString());
+    environment.put("SEALIFT_JAVA_OPTIONS", "-XX:TieredStopAtLevel=1");
+    environment.put("SEALIFT_KAFKA_BOOTSTRAP_SERVERS", broker.scramAddress());
+    environment.put("SEALIFT_KAFKA_CREATE_TOPICS", "false");
+
+    Program run = Program.sealift(environment, "run", manifest.toString()).awaitExit(0);
+
+    assertThat(Databases.labels(table)).containsExactly("old=10");
+    assertThat(run.out()).containsPattern("s3://sealift/\\w+/evidence/");
+    assertThat(directory.resolve("home/store")).doesNotExist();
+  }
+
   private static String complaint(String replica) {
     Program program = services.get(replica).awaitExit(2);
     List<String> complaints = program.out().lines().filter(line -> !line.contains("INFO")).toList();
