@@ -40,6 +40,8 @@ class TlsTest {
     through(signed, "localhost", trustingTheAuthority, TlsTest::assertUntrusted);
     through(signed, "127.0.0.1", trustingTheAuthority, TlsTest::assertRead);
     through(signed, "localhost", trustingTheAuthority + "&ssl_mode=verify_ca", TlsTest::assertRead);
+    through(
+        signed, "localhost", trustingTheAuthority + "&ssl_socket_sni=other", TlsTest::assertRead);
   }
 
   @Test

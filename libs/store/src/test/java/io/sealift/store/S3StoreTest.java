@@ -28,7 +28,9 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
+import software.amazon.awssdk.auth.credentials.AwsCredentialsProviderChain;
 import software.amazon.awssdk.auth.credentials.StaticCredentialsProvider;
+import software.amazon.awssdk.auth.credentials.SystemPropertyCredentialsProvider;
 import software.amazon.awssdk.core.SdkRequest;
 import software.amazon.awssdk.core.exception.RetryableException;
 import software.amazon.awssdk.core.interceptor.Context;
@@ -236,6 +238,23 @@ class S3StoreTest extends StoreContract {
 
     assertThat(failureOf(() -> store(endpoint, BUCKET.name(), "any").find("key")).message())
         .contains("ConnectException", "SEALIFT_STORE_S3_ENDPOINT");
+  }
+
+  @Test
+  void aChainThatFindsNoCredentialsSaysHowToGiveSome() {
+    PayloadStore anonymous =
+        new S3Store(
+            new S3Location(
+                BUCKET.name(),
+                prefix,
+                Optional.of(BUCKET.endpoint()),
+                Optional.of(BUCKET.region()),
+                true),
+            S3Client.builder()
+                .credentialsProvider(
+                    AwsCredentialsProviderChain.of(SystemPropertyCredentialsProvider.create())));
+
+    assertEveryUseFails(anonymous, "AWS_ACCESS_KEY_ID");
   }
 
   private static void assertEveryUseFails(PayloadStore broken, String... words) {
