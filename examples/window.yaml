@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../docs/manifest.schema.json
-# Replaces the rows between --from and --to; with neither, yesterday in Berlin.
+# Replaces the last three days in Berlin every night, or the rows between --from and --to.
 version: 1
 name: events
 source:
@@ -15,6 +15,9 @@ timezone: Europe/Berlin
 window:
   column: event_time
   every: 1d
+  replace_last: 3d
+schedule:
+  cron: "15 2 * * *"
 columns:
   tags:
     expression: toJSONString(tags)

@@ -10,7 +10,7 @@
   </parent>
 
   <artifactId>sealift-journal-service</artifactId>
-  <description>Hosts the journal on Kafka Streams, and takes requests for runs.</description>
+  <description>Hosts the journal on Kafka Streams, with its triggers, schedules, API and console.</description>
 
   <properties>
     <!-- Named here and not by annotation, because the command line takes this module's beans. -->
@@ -29,6 +29,14 @@
     <dependency>
       <groupId>io.quarkus</groupId>
       <artifactId>quarkus-rest</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.quarkus</groupId>
+      <artifactId>quarkus-qute</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.quarkus</groupId>
+      <artifactId>quarkus-smallrye-openapi</artifactId>
     </dependency>
     <dependency>
       <groupId>org.apache.kafka</groupId>

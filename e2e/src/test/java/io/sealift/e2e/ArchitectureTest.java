@@ -45,6 +45,7 @@ class ArchitectureTest {
             "java.text..",
             "java.time..",
             "java.util..",
+            "com.cronutils..",
             "org.jspecify..",
             "org.snakeyaml..")
         .check(ALL);

@@ -41,7 +41,7 @@ final class Services implements AutoCloseable {
                 "2",
                 "SEALIFT_INSTALLATION",
                 "e2e",
-                "QUARKUS_HTTP_PORT",
+                "SEALIFT_API_PORT",
                 "0"));
     shared.put("SEALIFT_STORE_DIRECTORY", store().toString());
     shared.put(

@@ -2,8 +2,9 @@ package io.sealift.journal;
 
 import io.sealift.core.failure.ErrorCode;
 import io.sealift.core.failure.SealiftException;
-import io.sealift.core.journal.Journal;
 import io.sealift.core.journal.JournalSettings;
+import io.sealift.journal.transfer.ManifestFolder;
+import io.sealift.journal.trigger.Events;
 import io.sealift.proto.Topics;
 import io.sealift.worker.kafka.Kafka;
 import io.sealift.worker.node.Node;
@@ -14,6 +15,7 @@ import java.nio.file.Files;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.streams.KafkaStreams;
@@ -30,23 +32,30 @@ public final class JournalHost implements Running {
 
   private final KafkaStreams streams;
 
-  public JournalHost(Node node) {
+  public JournalHost(Node node, ManifestFolder manifests) {
     Settings settings = node.settings();
     Topics topics = node.kafka().topics();
-    Journal journal =
-        new Journal(
-            new JournalSettings(
-                settings.installation(),
-                settings.lease(),
-                settings.patience(),
-                settings.retention()));
+    // A bad limit stops the start, if it is known by then that it matters.
+    settings.maxRuns("");
+    manifests.entries().stream()
+        .map(ManifestFolder.Entry::manifest)
+        .filter(Objects::nonNull)
+        .forEach(manifest -> settings.maxRuns(manifest.target().connection()));
+    JournalSettings rules =
+        new JournalSettings(
+            settings.installation(),
+            settings.lease(),
+            settings.patience(),
+            settings.retention(),
+            connection -> maxRuns(settings, connection));
+    Events events = new Events(settings.installation(), node.meters());
     try {
       // By default the library goes to the temporary directory, and every kill leaves a copy there.
       NativeLibraryLoader.getInstance()
           .loadLibrary(Files.createDirectories(settings.stateDirectory()).toString());
       streams =
           new KafkaStreams(
-              JournalTopology.of(journal, topics),
+              JournalTopology.of(rules, topics, manifests::get, events),
               new StreamsConfig(node.kafka().properties(properties(settings, topics))));
     } catch (IOException | StreamsException e) {
       throw new SealiftException(
@@ -59,6 +68,18 @@ public final class JournalHost implements Running {
           return StreamThreadExceptionResponse.REPLACE_THREAD;
         });
     streams.start();
+    // It replaces its own threads, so it has stopped for good only in this state.
+    node.aliveWhile("journal", () -> streams.state() != KafkaStreams.State.ERROR);
+  }
+
+  /** It is asked in the middle of other runs' steps, which a bad setting must not fail. */
+  private static int maxRuns(Settings settings, String connection) {
+    try {
+      return settings.maxRuns(connection);
+    } catch (SealiftException e) {
+      LOG.warn("{} Until then, one run works at a time.", e.getMessage());
+      return 1;
+    }
   }
 
   private static Map<String, Object> properties(Settings settings, Topics topics) {
@@ -70,6 +91,7 @@ public final class JournalHost implements Running {
     // Every step of every chunk waits for a commit, but on a busy machine a shorter interval
     // leaves room for only one command in each.
     properties.put(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, 30);
+    properties.put(StreamsConfig.NUM_STANDBY_REPLICAS_CONFIG, settings.standbyReplicas());
     properties.put(StreamsConfig.POLL_MS_CONFIG, 10);
     properties.put(StreamsConfig.producerPrefix(ProducerConfig.LINGER_MS_CONFIG), 0);
     properties.put(

@@ -5,8 +5,12 @@ import io.sealift.core.failure.Failure;
 import io.sealift.core.failure.SealiftException;
 import io.sealift.core.journal.Effects;
 import io.sealift.core.journal.Journal;
+import io.sealift.core.run.RunRequest;
 import io.sealift.core.work.Command;
 import io.sealift.core.work.Reply;
+import io.sealift.core.work.Requesting;
+import io.sealift.journal.trigger.Events;
+import io.sealift.journal.trigger.TriggerProcessor;
 import io.sealift.proto.Formats;
 import io.sealift.proto.Request;
 import io.sealift.proto.Topics;
@@ -15,7 +19,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -50,11 +53,13 @@ final class JournalProcessor extends ContextualProcessor<String, byte[], String,
 
   private final Journal journal;
   private final Topics topics;
+  private final Events events;
   private final Set<String> reportedFaults = new HashSet<>();
   private final RandomGenerator random = new SecureRandom();
   private Instant nextTick = Instant.MIN;
 
-  JournalProcessor(Journal journal, Topics topics) {
+  JournalProcessor(Journal journal, Topics topics, Events events) {
+    this.events = events;
     this.topics = topics;
     this.journal = journal;
   }
@@ -102,10 +107,30 @@ final class JournalProcessor extends ContextualProcessor<String, byte[], String,
                     (task, offer) ->
                         send(topics.offers(stage), task, offer.map(Formats.OFFER::encode))));
     effects
-        .statuses()
-        .forEach((run, status) -> send(topics.status(), run, status.map(Formats.STATUS::encode)));
+        .standings()
+        .forEach(
+            (name, standing) -> send(topics.status(), name, standing.map(Formats.STATUS::encode)));
+    effects
+        .outcomes()
+        .forEach(
+            run -> context().forward(events.outcome(run, now().toEpochMilli()), topics.events()));
     if (request.command() instanceof Command.Tick) {
       nextTick = Instant.MIN;
+    } else if (request.id().startsWith(TriggerProcessor.MARK)) {
+      if (effects.reply() instanceof Reply.Refused refused
+          && request.command() instanceof Requesting trigger) {
+        RunRequest asked = trigger.request();
+        context()
+            .forward(
+                events.refusal(
+                    request.id(),
+                    asked.manifest().name(),
+                    asked.key(),
+                    asked.window(),
+                    List.of(refused.failure()),
+                    now().toEpochMilli()),
+                topics.events());
+      }
     } else {
       send(topics.replies(), request.id(), Optional.of(Formats.REPLY.encode(effects.reply())));
     }
@@ -113,8 +138,9 @@ final class JournalProcessor extends ContextualProcessor<String, byte[], String,
 
   /** A command that cannot be applied changes nothing, and holds up no other. */
   private Effects decide(Command command, Instant sent) {
-    if (command instanceof Command.Submit && sent.plus(REQUEST_LIFE).isBefore(now())) {
-      return refusal(
+    if ((command instanceof Requesting || command instanceof Command.Fire)
+        && sent.plus(REQUEST_LIFE).isBefore(now())) {
+      return Effects.refusal(
           Failure.of(
               ErrorCode.REQUEST_INVALID,
               "The request is over an hour old. Check the clocks, and send it again."));
@@ -127,18 +153,14 @@ final class JournalProcessor extends ContextualProcessor<String, byte[], String,
       throw e;
     } catch (SealiftException e) {
       LOG.error("Refused a command: {}", e.getMessage());
-      return refusal(e.failure());
+      return Effects.refusal(e.failure());
     } catch (RuntimeException e) {
       LOG.error("Refused a command", e);
-      return refusal(
+      return Effects.refusal(
           Failure.of(
               ErrorCode.INTERNAL_ERROR,
               "The journal could not apply a command; its log says why."));
     }
-  }
-
-  private static Effects refusal(Failure failure) {
-    return new Effects(Map.of(), new Reply.Refused(failure), Map.of(), Map.of(), List.of());
   }
 
   private void send(String topic, String key, Optional<byte[]> value) {

@@ -1,14 +1,16 @@
 package io.sealift.journal;
 
+import io.sealift.journal.access.ListenAddress;
 import io.sealift.journal.api.Backend;
-import io.sealift.journal.api.ManifestFolder;
-import io.sealift.journal.api.Runs;
+import io.sealift.journal.operate.Desk;
+import io.sealift.journal.transfer.ManifestFolder;
+import io.sealift.journal.transfer.Transfers;
 import io.sealift.worker.kafka.RunBoard;
 import io.sealift.worker.node.Node;
 import io.sealift.worker.node.Service;
 import jakarta.inject.Inject;
 
-/** The journal, with its API. */
+/** The journal, with its triggers, schedules, API and console. */
 public class JournalService extends Service {
   private final Backend backend;
 
@@ -19,8 +21,11 @@ public class JournalService extends Service {
 
   @Override
   public void start(Node node) {
+    ListenAddress.check(node.settings());
     ManifestFolder manifests = new ManifestFolder(node.settings().manifests());
-    node.keep(new JournalHost(node));
-    backend.open(new Runs(node, node.keep(new RunBoard(node.kafka())), manifests));
+    node.keep(new JournalHost(node, manifests));
+    backend.open(
+        node,
+        new Desk(node, new Transfers(manifests, node.keep(new RunBoard(node.kafka()))), "journal"));
   }
 }

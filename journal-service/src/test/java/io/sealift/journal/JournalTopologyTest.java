@@ -3,16 +3,19 @@ package io.sealift.journal;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.sealift.core.journal.Journal;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import io.sealift.core.journal.JournalSettings;
 import io.sealift.core.manifest.Manifest;
 import io.sealift.core.manifest.ManifestReader;
+import io.sealift.core.run.Origin;
 import io.sealift.core.run.RunRequest;
 import io.sealift.core.run.RunStatus;
 import io.sealift.core.work.Command;
 import io.sealift.core.work.Reply;
 import io.sealift.core.work.Stage;
 import io.sealift.core.work.TaskRef;
+import io.sealift.journal.transfer.ManifestFolder;
+import io.sealift.journal.trigger.Events;
 import io.sealift.proto.AvroCodec;
 import io.sealift.proto.Formats;
 import io.sealift.proto.Request;
@@ -54,7 +57,10 @@ class JournalTopologyTest {
     driver =
         new TopologyTestDriver(
             JournalTopology.of(
-                new Journal(new JournalSettings("test", minute, minute, minute)), Topics.DEFAULT),
+                new JournalSettings("test", minute, minute, minute, connection -> 8),
+                Topics.DEFAULT,
+                new ManifestFolder(directory)::get,
+                new Events("test", new SimpleMeterRegistry())),
             properties,
             NOW);
     commands =
@@ -74,7 +80,10 @@ class JournalTopologyTest {
             new Request(
                 "id",
                 new Command.Submit(
-                    "s", new RunRequest(manifest, "k", null, false, minute), false)));
+                    "s",
+                    new RunRequest(manifest, "k", null, false, minute),
+                    Origin.request("test"),
+                    false)));
   }
 
   @AfterEach

@@ -17,6 +17,7 @@ import io.sealift.core.work.Outcome;
 import io.sealift.core.work.StageHandler;
 import io.sealift.core.work.TaskRef;
 import io.sealift.core.work.Work;
+import io.sealift.proto.json.EvidenceDocument;
 import io.sealift.proto.json.Json;
 import java.io.IOException;
 import java.io.InputStream;
@@ -68,7 +69,7 @@ public record Controller(
     String key = layout.evidence(run);
     boolean wasThere =
         store.create(key, channel -> Channels.newOutputStream(channel).write(json)).isEmpty();
-    if (wasThere && !evidence.receipt().equals(Evidence.receiptIn(read(key)))) {
+    if (wasThere && !evidence.receipt().equals(EvidenceDocument.parse(read(key)).receipt())) {
       throw new SealiftException(
           ErrorCode.PAYLOAD_CORRUPT, key + " in the store holds another receipt. Move it away.");
     }

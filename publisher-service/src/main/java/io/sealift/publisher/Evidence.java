@@ -1,63 +1,99 @@
 package io.sealift.publisher;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
 import io.sealift.core.contract.Contract;
-import io.sealift.core.failure.ErrorCode;
-import io.sealift.core.failure.SealiftException;
 import io.sealift.core.manifest.Manifest;
+import io.sealift.core.receipt.Receipt;
+import io.sealift.core.run.Action;
+import io.sealift.core.run.Origin;
 import io.sealift.core.run.Timings;
 import io.sealift.core.work.ChunkSummary;
 import io.sealift.core.work.Work;
-import io.sealift.proto.json.Json;
+import io.sealift.proto.json.EvidenceDocument;
+import io.sealift.proto.json.EvidenceDocument.Gate;
 import io.sealift.proto.json.ReceiptDocument;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 
 /** All that is known of a run that has a receipt. It outlives the journal's records. */
 record Evidence(
     int format,
     String run,
     ReceiptDocument receipt,
+    Origin origin,
+    List<Action> actions,
     Manifest manifest,
     String wireName,
     int typeProfile,
     Contract contract,
     List<ChunkSummary> chunks,
+    List<Gate> gates,
     Timings timings,
-    String targetVersion) {
-  private static final int FORMAT = 1;
-
-  /** All that every version is sure to have. */
-  private record Header(int format) {}
-
-  private record Proof(ReceiptDocument receipt) {}
+    EvidenceDocument.Versions versions) {
 
   static Evidence of(String run, Work.WriteEvidence work, List<ChunkSummary> chunks) {
+    Manifest manifest = work.request().manifest();
+    Receipt receipt = work.receipt();
     return new Evidence(
-        FORMAT,
+        EvidenceDocument.FORMAT,
         run,
-        ReceiptDocument.of(work.receipt()),
-        work.request().manifest(),
+        ReceiptDocument.of(receipt),
+        work.origin(),
+        work.actions(),
+        manifest,
         Contract.WIRE_NAME,
         Contract.TYPE_PROFILE,
         work.contract(),
         chunks,
+        // Another run's receipt says nothing of this manifest's gates.
+        receipt.run().equals(run) ? gates(manifest.quality(), receipt.digest().rows()) : List.of(),
         work.timings(),
-        work.targetVersion());
+        new EvidenceDocument.Versions(
+            chunks.stream()
+                .map(ChunkSummary::producer)
+                .filter(Objects::nonNull)
+                .distinct()
+                .toList(),
+            work.contract().sourceVersion(),
+            work.targetVersion()));
   }
 
-  /** The receipt in stored evidence. */
-  static ReceiptDocument receiptIn(String json) {
-    try {
-      if (Json.read(json, Header.class).format() > FORMAT) {
-        throw new SealiftException(
-            ErrorCode.FORMAT_UNSUPPORTED,
-            "A newer Sealift wrote this run's evidence. Upgrade the publisher.");
-      }
-      return Json.read(json, Proof.class).receipt();
-    } catch (JsonProcessingException e) {
-      throw new SealiftException(
-          ErrorCode.PAYLOAD_CORRUPT,
-          "This run's evidence in the store is damaged. Delete it, and it is written again.");
+  /**
+   * The gates run in the transaction that writes the receipt, so a receipt proves that all have
+   * passed.
+   */
+  private static List<Gate> gates(Manifest.Quality quality, long rows) {
+    List<Gate> gates = new ArrayList<>();
+    if (!quality.allowEmpty()) {
+      gates.add(
+          new Gate(
+              "allow_empty",
+              true,
+              rows == 0 ? "no rows were delivered, and none removed" : "the source was not empty"));
     }
+    if (quality.minRows() > 0) {
+      gates.add(new Gate("min_rows", true, rows + " rows, of at least " + quality.minRows()));
+    }
+    if (quality.maxShrinkPercent() != null) {
+      gates.add(
+          new Gate(
+              "max_shrink_percent",
+              true,
+              rows
+                  + " rows, at most "
+                  + quality.maxShrinkPercent()
+                  + "% fewer than they replaced"));
+    }
+    quality
+        .notNull()
+        .forEach(column -> gates.add(new Gate("not_null", true, "no NULL in " + column)));
+    quality
+        .unique()
+        .forEach(
+            key ->
+                gates.add(
+                    new Gate(
+                        "unique", true, "no two rows have the same " + String.join(", ", key))));
+    return gates;
   }
 }

@@ -25,7 +25,12 @@ public class PublisherService extends Service {
     PayloadStore store = node.store();
     StoreLayout layout = new StoreLayout(settings.installation());
     GarbageCollector collector = new GarbageCollector(store, layout, node.journal());
-    node.work(Stage.CONTROL, new Controller(targets, store, layout, collector));
+    node.work(
+        Stage.CONTROL,
+        new Auditor(
+            targets,
+            settings.threads(Stage.CONTROL),
+            new Controller(targets, store, layout, collector)));
     node.keep(new Sweeper(collector, settings.sweep()));
   }
 }

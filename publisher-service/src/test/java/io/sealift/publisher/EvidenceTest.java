@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.sealift.core.chunk.Attempt;
 import io.sealift.core.chunk.ChunkId;
+import io.sealift.core.chunk.ChunkTimes;
 import io.sealift.core.chunk.Draft;
 import io.sealift.core.chunk.StoreLayout;
 import io.sealift.core.chunk.StoredFile;
@@ -24,6 +25,8 @@ import io.sealift.core.manifest.Window;
 import io.sealift.core.port.Cancellation;
 import io.sealift.core.port.PayloadStore;
 import io.sealift.core.receipt.Receipt;
+import io.sealift.core.run.Action;
+import io.sealift.core.run.Origin;
 import io.sealift.core.run.RunRequest;
 import io.sealift.core.run.Timings;
 import io.sealift.core.work.ChunkSummary;
@@ -31,6 +34,7 @@ import io.sealift.core.work.Lease;
 import io.sealift.core.work.Outcome;
 import io.sealift.core.work.TaskRef;
 import io.sealift.core.work.Work;
+import io.sealift.proto.json.EvidenceDocument;
 import io.sealift.proto.json.ReceiptDocument;
 import io.sealift.store.DirectoryStore;
 import java.io.IOException;
@@ -88,6 +92,7 @@ class EvidenceTest {
                 target: {connection: b, table: dbo.events}
                 mode: window
                 window: {column: at}
+                quality: {min_rows: 2, max_shrink_percent: 50, not_null: [at], unique: [[at]]}
                 """));
     ColumnContract column =
         new ColumnContract(
@@ -103,6 +108,7 @@ class EvidenceTest {
         new Contract(
             "SELECT at FROM web.events",
             "ef",
+            "25.8",
             new TargetLayout(TABLE, null, "Latin1_General_CI_AS", List.of()),
             List.of(column),
             new Scope(0, WINDOW.from(), WINDOW.to()),
@@ -111,6 +117,8 @@ class EvidenceTest {
     Work work =
         new Work.WriteEvidence(
             new RunRequest(manifest, "night", WINDOW, false, Duration.ZERO),
+            Origin.request("ci"),
+            List.of(new Action(Action.Verb.RECONCILE, "on-call", START.plusSeconds(2))),
             contract,
             RECEIPT,
             new Timings(
@@ -140,7 +148,15 @@ class EvidenceTest {
 
   @Test
   void version1Opens() throws IOException {
-    assertThat(Evidence.receiptIn(Files.readString(SAMPLE))).isEqualTo(ReceiptDocument.of(RECEIPT));
+    EvidenceDocument evidence = EvidenceDocument.parse(Files.readString(SAMPLE));
+    assertThat(evidence.receipt()).isEqualTo(ReceiptDocument.of(RECEIPT));
+    assertThat(evidence.chunks()).isEqualTo(new OneChunk().chunks());
+    assertThat(evidence.gates())
+        .map(EvidenceDocument.Gate::gate)
+        .containsExactly("allow_empty", "min_rows", "max_shrink_percent", "not_null", "unique");
+    assertThat(evidence.versions())
+        .isEqualTo(new EvidenceDocument.Versions(List.of("sealift 1"), "25.8", "SQL Server"));
+    assertThat(evidence.asRun().progress().verified().rows()).isEqualTo(2);
   }
 
   @Test
@@ -196,8 +212,14 @@ class EvidenceTest {
       return List.of(
           new ChunkSummary(
               draft,
+              "sealift 1",
               List.of("a".repeat(32), attempt.id()),
-              new VerifiedChunk(id, attempt, 99, DIGEST, 8192)));
+              new VerifiedChunk(id, attempt, 99, DIGEST, 8192),
+              ChunkTimes.draftedAt(START)
+                  .began(START)
+                  .passed(START)
+                  .began(START)
+                  .passed(START.plusSeconds(2))));
     }
   }
 }

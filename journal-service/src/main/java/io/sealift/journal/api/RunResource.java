@@ -1,68 +1,151 @@
 package io.sealift.journal.api;
 
-import io.sealift.proto.json.Json;
+import io.sealift.core.failure.ErrorCode;
+import io.sealift.core.failure.SealiftException;
+import io.sealift.core.run.RunState;
+import io.sealift.journal.operate.Paging;
+import io.sealift.proto.json.EvidenceDocument;
+import io.sealift.proto.json.GarbageDocument;
+import io.sealift.proto.json.ProblemDocument;
 import io.sealift.proto.json.RunDocument;
+import io.sealift.proto.json.RunPage;
+import io.sealift.proto.json.SeriesDocument;
+import io.vertx.ext.web.RoutingContext;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.PathParam;
 import jakarta.ws.rs.QueryParam;
-import jakarta.ws.rs.core.HttpHeaders;
 import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.Response;
+import org.eclipse.microprofile.openapi.annotations.Operation;
+import org.eclipse.microprofile.openapi.annotations.media.Content;
+import org.eclipse.microprofile.openapi.annotations.media.Schema;
+import org.eclipse.microprofile.openapi.annotations.responses.APIResponse;
+import org.eclipse.microprofile.openapi.annotations.responses.APIResponseSchema;
+import org.eclipse.microprofile.openapi.annotations.tags.Tag;
 import org.jspecify.annotations.Nullable;
 
-/** {@link Operations} over HTTP. */
+/** Runs and series, and what they leave behind. */
 @Path("/api/v1")
+@Tag(name = "Runs")
+@APIResponse(
+    responseCode = "default",
+    description = "A refusal or a failure",
+    content =
+        @Content(
+            mediaType = ProblemDocument.MEDIA_TYPE,
+            schema = @Schema(implementation = ProblemDocument.class)))
 public class RunResource {
   private final Backend backend;
+  private final RoutingContext request;
 
-  RunResource(Backend backend) {
+  RunResource(Backend backend, RoutingContext request) {
     this.backend = backend;
+    this.request = request;
   }
 
-  @POST
-  @Path("/transfers/{name}/runs")
-  public Response start(@PathParam("name") String name, byte @Nullable [] body) {
-    return accepted(
-        backend.operations().start(name, Trigger.parse(body == null ? new byte[0] : body)));
+  @GET
+  @Path("/runs")
+  @Operation(
+      operationId = "listRuns",
+      summary = "List the runs that the journal remembers, the latest first")
+  @APIResponseSchema(RunPage.class)
+  public Response list(
+      @QueryParam("transfer") @Nullable String transfer,
+      @QueryParam("state") @Nullable String state,
+      @QueryParam("limit") @Nullable String limit,
+      @QueryParam("after") @Nullable String after) {
+    return Answers.ok(
+        backend
+            .desk(request)
+            .runs(
+                transfer,
+                state == null ? null : RunState.parse(state),
+                Paging.parse(limit, after)));
   }
 
   @GET
   @Path("/runs/{run}")
+  @Operation(operationId = "showRun", summary = "Show a run")
+  @APIResponseSchema(RunDocument.class)
   public Response show(@PathParam("run") String run) {
-    return json(Response.ok(), backend.operations().show(run));
+    return Answers.ok(backend.desk(request).show(run));
+  }
+
+  @GET
+  @Path("/runs/{run}/evidence")
+  @Operation(
+      operationId = "showEvidence",
+      summary = "Fetch the evidence of a run that has published, as it is stored")
+  @APIResponseSchema(EvidenceDocument.class)
+  public Response evidence(@PathParam("run") String run) {
+    String stored =
+        backend
+            .desk(request)
+            .evidence(run)
+            .orElseThrow(
+                () ->
+                    new SealiftException(
+                        ErrorCode.NOT_FOUND,
+                        "The store has no evidence of this run. Only a run that has published has"
+                            + " any."));
+    return Response.ok(stored, MediaType.APPLICATION_JSON).build();
   }
 
   @POST
   @Path("/runs/{run}/cancel")
+  @Operation(
+      operationId = "cancelRun",
+      summary = "Stop a run. If its rows were committed first, it succeeds")
+  @APIResponseSchema(value = RunDocument.class, responseCode = "202")
   public Response cancel(@PathParam("run") String run) {
-    return accepted(backend.operations().cancel(run));
+    return Answers.accepted(backend.desk(request).cancel(run));
   }
 
   @POST
   @Path("/runs/{run}/retry")
+  @Operation(
+      operationId = "retryRun",
+      summary = "Start a failed or cancelled run's key again, with the current manifest")
+  @APIResponseSchema(value = RunDocument.class, responseCode = "202")
   public Response retry(@PathParam("run") String run) {
-    return accepted(backend.operations().retry(run));
+    return Answers.accepted(backend.desk(request).retry(run));
   }
 
   @POST
   @Path("/runs/{run}/reconcile")
+  @Operation(operationId = "reconcileRun", summary = "Have a waiting run try now")
+  @APIResponseSchema(value = RunDocument.class, responseCode = "202")
   public Response reconcile(@PathParam("run") String run) {
-    return accepted(backend.operations().reconcile(run));
+    return Answers.accepted(backend.desk(request).reconcile(run));
+  }
+
+  @GET
+  @Path("/series/{series}")
+  @Operation(operationId = "showSeries", summary = "Show a backfill or another series")
+  @APIResponseSchema(SeriesDocument.class)
+  public Response series(@PathParam("series") String series) {
+    return Answers.ok(backend.desk(request).series(series));
+  }
+
+  @POST
+  @Path("/series/{series}/cancel")
+  @Operation(
+      operationId = "cancelSeries",
+      summary = "Cancel the step that is under way, and drop those that wait")
+  @APIResponseSchema(value = SeriesDocument.class, responseCode = "202")
+  public Response cancelSeries(@PathParam("series") String series) {
+    return Answers.accepted(backend.desk(request).cancelSeries(series));
   }
 
   @POST
   @Path("/gc")
+  @Operation(
+      operationId = "collectGarbage",
+      summary = "List, or remove, the tables and files that no live run owns")
+  @APIResponseSchema(GarbageDocument.class)
   public Response collectGarbage(@QueryParam("remove") boolean remove) {
-    return json(Response.ok(), backend.operations().collectGarbage(remove));
-  }
-
-  private static Response accepted(RunDocument run) {
-    return json(Response.accepted().header(HttpHeaders.LOCATION, "/api/v1/runs/" + run.run()), run);
-  }
-
-  private static Response json(Response.ResponseBuilder response, Object document) {
-    return response.type(MediaType.APPLICATION_JSON).entity(Json.of(document) + "\n").build();
+    return Answers.ok(backend.desk(request).collectGarbage(remove));
   }
 }

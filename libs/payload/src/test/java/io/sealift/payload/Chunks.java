@@ -80,7 +80,7 @@ final class Chunks {
   static Contract contract(List<ColumnContract> columns, Scope scope, Limits limits) {
     TargetLayout layout =
         new TargetLayout(new TableName("dbo", "t"), null, "Latin1_General_CI_AS", List.of());
-    return new Contract("SELECT", "fingerprint", layout, columns, scope, limits, List.of());
+    return new Contract("SELECT", "fingerprint", "test", layout, columns, scope, limits, List.of());
   }
 
   static Limits limits(int rows, long arrowBytes, long fileBytes) {

@@ -96,6 +96,7 @@ final class TestTransfer {
         new Contract(
             "SELECT",
             "fingerprint",
+            "test",
             layout,
             columns.stream().map(column -> contractOf(column, layout)).toList(),
             window == null || scope != null ? scope : new Scope(0, window.from(), window.to()),
@@ -141,7 +142,7 @@ final class TestTransfer {
             allowRowSecurity),
         window == null ? Mode.FULL_REFRESH : Mode.WINDOW,
         ZoneOffset.UTC,
-        window == null ? null : new Manifest.WindowOptions("at", null),
+        window == null ? null : new Manifest.WindowOptions("at", null, null),
         List.of(),
         quality,
         new Limits(
@@ -156,7 +157,8 @@ final class TestTransfer {
             20_000,
             plenty,
             driverBatchRows,
-            driverTimeoutSeconds));
+            driverTimeoutSeconds),
+        null);
   }
 
   private static ColumnContract contractOf(String declaration, TargetLayout layout) {

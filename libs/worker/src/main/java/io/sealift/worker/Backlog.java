@@ -1,14 +1,16 @@
 package io.sealift.worker;
 
 import io.sealift.core.work.Offer;
-import java.util.Iterator;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** The offers that this worker has heard and that nobody is known to have claimed, oldest first. */
+/** The offers that this worker has heard and that nobody is known to have claimed. */
 final class Backlog {
   private final Map<String, Offer> offers = new LinkedHashMap<>();
+  private final List<String> runsInHand = new ArrayList<>();
   private boolean closed;
 
   synchronized void hear(String task, Optional<Offer> offer) {
@@ -16,7 +18,10 @@ final class Backlog {
     notifyAll();
   }
 
-  /** Waits for an offer; empty once closed. */
+  /**
+   * Waits for an offer; empty once closed. It is the oldest of a run that has no thread here, if
+   * there is one, so that a large run does not hold up small ones.
+   */
   synchronized Optional<Offer> take() throws InterruptedException {
     while (offers.isEmpty() && !closed) {
       wait();
@@ -24,10 +29,19 @@ final class Backlog {
     if (closed) {
       return Optional.empty();
     }
-    Iterator<Offer> oldest = offers.values().iterator();
-    Offer offer = oldest.next();
-    oldest.remove();
+    Offer offer =
+        offers.values().stream()
+            .filter(open -> !runsInHand.contains(open.task().run()))
+            .findFirst()
+            .orElseGet(() -> offers.values().iterator().next());
+    offers.remove(offer.task().name());
+    runsInHand.add(offer.task().run());
     return Optional.of(offer);
+  }
+
+  /** Says that the thread which took this offer is free again. */
+  synchronized void finish(Offer offer) {
+    runsInHand.remove(offer.task().run());
   }
 
   synchronized void close() {

@@ -97,6 +97,8 @@ public final class Worker implements Running {
         } catch (SealiftException e) {
           LOG.warn(
               "Left {} task {} to its lease: {}", name, offer.get().task().name(), e.getMessage());
+        } finally {
+          backlog.finish(offer.get());
         }
       }
     } catch (InterruptedException e) {

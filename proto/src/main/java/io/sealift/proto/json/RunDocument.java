@@ -2,6 +2,8 @@ package io.sealift.proto.json;
 
 import io.sealift.core.manifest.Window;
 import io.sealift.core.receipt.Receipt;
+import io.sealift.core.run.Action;
+import io.sealift.core.run.Origin;
 import io.sealift.core.run.Progress;
 import io.sealift.core.run.RunState;
 import io.sealift.core.run.RunStatus;
@@ -17,6 +19,8 @@ import org.jspecify.annotations.Nullable;
  * @param repeated whether the key had a receipt already, so that nothing was changed
  * @param busy whether work remains, as cleanup does for a while after a failure
  * @param stalled whether settlement, evidence or cleanup is failing
+ * @param series of which the run is a step
+ * @param actions what operators did to it
  */
 public record RunDocument(
     String run,
@@ -35,7 +39,11 @@ public record RunDocument(
     List<ErrorDocument> problems,
     List<String> notes,
     Progress progress,
-    Timings timings) {
+    Timings timings,
+    Origin origin,
+    @Nullable String series,
+    List<Action> actions)
+    implements Started {
 
   public static RunDocument of(RunStatus status) {
     Receipt receipt = status.receipt();
@@ -57,6 +65,9 @@ public record RunDocument(
         problems,
         status.notes(),
         status.progress(),
-        status.timings());
+        status.timings(),
+        status.origin(),
+        status.series(),
+        status.actions());
   }
 }

@@ -2,6 +2,7 @@ package io.sealift.cli;
 
 import io.sealift.core.run.RunState;
 import io.sealift.proto.json.RunDocument;
+import io.sealift.proto.json.SeriesDocument;
 
 /** What the process tells its caller about the target. */
 public enum ExitStatus {
@@ -26,6 +27,15 @@ public enum ExitStatus {
     return status.state() == RunState.FAILED && status.timings().admitted() == null
         ? REFUSED
         : FAILED;
+  }
+
+  /** That of its worst step. Steps that were dropped count as cancelled. */
+  public static ExitStatus of(SeriesDocument series) {
+    return switch (series.state()) {
+      case RUNNING -> UNKNOWN;
+      case SUCCEEDED -> DONE;
+      case FAILED, CANCELLED -> series.steps().refused() > 0 ? REFUSED : FAILED;
+    };
   }
 
   int code() {

@@ -2,11 +2,16 @@ package io.sealift.cli;
 
 import io.quarkus.runtime.Quarkus;
 import io.quarkus.runtime.annotations.QuarkusMain;
+import io.sealift.cli.operate.AuditCommand;
+import io.sealift.cli.operate.BackfillCommand;
 import io.sealift.cli.operate.CancelCommand;
 import io.sealift.cli.operate.GcCommand;
 import io.sealift.cli.operate.ReconcileCommand;
 import io.sealift.cli.operate.RetryCommand;
+import io.sealift.cli.operate.RunsCommand;
 import io.sealift.cli.operate.ShowCommand;
+import io.sealift.cli.operate.TransfersCommand;
+import io.sealift.cli.operate.TriggerCommand;
 import io.sealift.cli.screen.Screen;
 import io.sealift.core.failure.ErrorCode;
 import io.sealift.core.failure.Failure;
@@ -28,13 +33,19 @@ import picocli.CommandLine;
       DemoCommand.class,
       SandboxCommand.class,
       InitCommand.class,
+      ValidateCommand.class,
       PlanCommand.class,
       RunCommand.class,
       ServeCommand.class,
+      TriggerCommand.class,
+      BackfillCommand.class,
+      TransfersCommand.class,
+      RunsCommand.class,
       ShowCommand.class,
       RetryCommand.class,
       CancelCommand.class,
       ReconcileCommand.class,
+      AuditCommand.class,
       GcCommand.class
     },
     footer = {

@@ -4,6 +4,8 @@ import io.sealift.cli.screen.PlanView;
 import io.sealift.cli.screen.Screen;
 import io.sealift.core.manifest.Manifest;
 import io.sealift.core.manifest.ManifestReader;
+import io.sealift.core.manifest.Steps;
+import io.sealift.core.manifest.Window;
 import io.sealift.core.port.Source;
 import io.sealift.core.run.RunRequest;
 import io.sealift.extractor.clickhouse.ClickHouseSource;
@@ -11,6 +13,7 @@ import io.sealift.sqlserver.SqlServerTarget;
 import io.sealift.worker.node.Settings;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.stream.Stream;
@@ -70,6 +73,11 @@ final class PlanCommand extends Subcommand {
       options.from = today.minusDays(1).toString();
       options.to = today.toString();
     }
-    return options.trigger().request(manifest, Duration.ZERO);
+    RunRequest request = options.trigger().request(manifest, Duration.ZERO, Instant.now());
+    // With no bounds a run is a series, so the first of its steps stands for it.
+    Window span = request.window();
+    return span != null && options.from == null
+        ? request.step(Steps.of(manifest).orElseThrow().first(span))
+        : request;
   }
 }

@@ -1,11 +1,11 @@
 package io.sealift.cli;
 
-import io.sealift.journal.api.Trigger;
+import io.sealift.journal.trigger.Trigger;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** The options that make a request of a manifest. */
-final class RequestOptions {
+public final class RequestOptions {
   @Option(
       names = "--from",
       paramLabel = "TIME",
@@ -23,7 +23,7 @@ final class RequestOptions {
       description = "Replace the rows of the transfer that owns the target.")
   boolean takeOver;
 
-  Trigger trigger() {
+  public Trigger trigger() {
     return new Trigger(key, from, to, takeOver);
   }
 }

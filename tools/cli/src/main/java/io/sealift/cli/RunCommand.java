@@ -8,9 +8,13 @@ import io.sealift.core.failure.SealiftException;
 import io.sealift.core.manifest.Manifest;
 import io.sealift.core.manifest.ManifestReader;
 import io.sealift.core.run.RunRequest;
+import io.sealift.journal.trigger.Trigger;
 import io.sealift.proto.json.RunDocument;
+import io.sealift.proto.json.Started;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
@@ -26,7 +30,8 @@ final class RunCommand extends Subcommand {
   protected ExitStatus execute(Context context) {
     Manifest manifest = ManifestReader.read(file);
     // Someone is watching, so a server that is down is reported and not waited for.
-    RunRequest request = options.trigger().request(manifest, Duration.ZERO);
+    Trigger trigger = options.trigger();
+    RunRequest request = trigger.request(manifest, Duration.ZERO, Instant.now());
     context.settings().connection(manifest.source().connection());
     context.settings().connection(manifest.target().connection());
     try (Home home = Home.enter(context);
@@ -45,10 +50,14 @@ final class RunCommand extends Subcommand {
             ErrorCode.CANCELLED, "Stopped while starting. No run was started.");
       }
       // The same connection name may lead to another database than last time.
-      RunDocument run =
+      Started last =
           Follower.owner(pipeline, context)
-              .follow(pipeline.runs().submit(request, /* recheck= */ true));
-      ExitStatus status = RunView.conclude(context.screen(), run, pipeline.evidence(run.run()));
+              .follow(pipeline.desk().start(trigger, request, /* recheck= */ true));
+      ExitStatus status =
+          RunView.conclude(
+              context.screen(),
+              last,
+              last instanceof RunDocument run ? pipeline.evidence(run.run()) : Optional.empty());
       pipeline.finishResumedRuns(context);
       return status;
     }

@@ -8,7 +8,8 @@ import io.sealift.cli.screen.Screen;
 import io.sealift.core.failure.ErrorCode;
 import io.sealift.core.failure.Failure;
 import io.sealift.core.failure.SealiftException;
-import io.sealift.journal.api.ManifestFolder;
+import io.sealift.journal.access.ListenAddress;
+import io.sealift.journal.transfer.ManifestFolder;
 import io.sealift.proto.json.ErrorDocument;
 import io.sealift.proto.json.RunDocument;
 import java.io.IOException;
@@ -34,7 +35,8 @@ final class ServeCommand extends Subcommand {
   @Option(
       names = "--port",
       paramLabel = "PORT",
-      description = "The API's port on 127.0.0.1; 0 picks a free one. Default: ${DEFAULT-VALUE}.")
+      description =
+          "The port of the API and the console; 0 picks a free one. Default: ${DEFAULT-VALUE}.")
   int port = 8080;
 
   @Override
@@ -53,12 +55,13 @@ final class ServeCommand extends Subcommand {
     }
     Map<String, String> properties = new HashMap<>(super.quarkusProperties());
     properties.put("quarkus.http.host-enabled", "true");
-    properties.put("quarkus.http.port", Integer.toString(port));
+    properties.put("sealift.api.port", Integer.toString(port));
     return properties;
   }
 
   @Override
   protected ExitStatus execute(Context context) {
+    ListenAddress.check(context.settings());
     ManifestFolder manifests = new ManifestFolder(directory);
     Screen screen = context.screen();
     try (Home home = Home.enter(context);
@@ -72,7 +75,7 @@ final class ServeCommand extends Subcommand {
                 }
               });
       pipeline.start();
-      context.backend().open(pipeline.runs());
+      pipeline.serve(context.backend());
       home.announce(url());
       announce(screen, manifests.entries());
       context.interrupted().join();
@@ -97,7 +100,8 @@ final class ServeCommand extends Subcommand {
         () -> {
           screen.problems(ErrorDocument.of(problems));
           screen.line("Serving " + Figures.count(transfers.size(), "transfer") + " at " + url);
-          screen.line("Start a run with: curl -X POST " + url + "/api/v1/transfers/NAME/runs");
+          screen.line(
+              "Open that address for the console, or start a run with: sealift trigger NAME");
           screen.line("ready");
         });
   }

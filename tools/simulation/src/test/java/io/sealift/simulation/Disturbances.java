@@ -57,11 +57,13 @@ final class Disturbances {
               world.disk.keysIn(World.LAYOUT.payloads()),
               key -> world.disk.files.put(key, new byte[1]));
       case STAGED_ROWS_ALTERED -> onAny(unlockedTables(), this::alter);
-      case CANCEL -> onAnyRun(Command.Cancel::new);
-      case RECONCILE -> onAnyRun(Command.Reconcile::new);
+      case CANCEL -> onAnyRun(run -> new Command.Cancel(run, "operator"));
+      case RECONCILE -> onAnyRun(run -> new Command.Reconcile(run, "operator"));
       case KEY_REPEATED -> Optional.of(() -> operators.repeatKey(soonOrLater()));
       case KEY_WITH_ANOTHER_WINDOW -> Optional.of(operators::reuseKeyForAnotherWindow);
-      case COMPETING_RUN -> Optional.of(() -> operators.askForNewKey(0));
+      case COMPETING_RUN ->
+          Optional.of(
+              world.random.nextInt(4) == 0 ? operators::backfill : () -> operators.askForNewKey(0));
       case GC -> Optional.of(() -> operators.collectGarbage(0));
       case SWEEP -> Optional.of(operators::sweep);
       case CRASH,

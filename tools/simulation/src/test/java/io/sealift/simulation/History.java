@@ -16,6 +16,8 @@ import io.sealift.core.journal.Stop;
 import io.sealift.core.receipt.Receipt;
 import io.sealift.core.run.RunState;
 import io.sealift.core.run.RunStatus;
+import io.sealift.core.run.SeriesStatus;
+import io.sealift.core.run.Standing;
 import io.sealift.core.work.Command;
 import io.sealift.core.work.Leftover;
 import io.sealift.core.work.Outcome;
@@ -80,7 +82,15 @@ final class History {
         checkCheckpoint(target.checkpoint());
       }
     }
-    effects.statuses().values().forEach(status -> status.ifPresent(this::observeStatus));
+    for (Optional<Standing> standing : effects.standings().values()) {
+      if (standing.orElse(null) instanceof RunStatus run) {
+        observeStatus(run);
+      } else if (standing.orElse(null) instanceof SeriesStatus series) {
+        sawIf(
+            series.counts().total() > 1 && series.counts().allPublished(),
+            Sighting.BACKFILL_PUBLISHED);
+      }
+    }
     observeReply(command, effects);
   }
 
@@ -209,7 +219,7 @@ final class History {
     // Nothing else that a tick does changes a run's status.
     sawIf(
         command instanceof Command.Tick
-            && effects.statuses().values().stream().anyMatch(Optional::isPresent),
+            && effects.standings().values().stream().anyMatch(Optional::isPresent),
         Sighting.LEASE_ENDED);
     if (command instanceof Command.Report report) {
       sawIf(reply instanceof Reply.Stale, Sighting.STALE_REPORT);

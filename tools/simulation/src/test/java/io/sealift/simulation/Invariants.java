@@ -133,6 +133,8 @@ final class Invariants {
       sameAnswer &=
           !(first instanceof Reply.Status earlier && again instanceof Reply.Status later)
               || earlier.status().run().equals(later.status().run());
+    } else if (command instanceof Command.Begin) {
+      sameAnswer &= again instanceof Reply.Series;
     } else if (advancesRun(command)) {
       // Once the sender has its answer and has moved on, nobody hears the reply to a copy.
       sameAnswer |= message.answered;

@@ -8,6 +8,7 @@ import io.sealift.core.journal.JournalState;
 import io.sealift.core.work.Command;
 import io.sealift.core.work.Offer;
 import io.sealift.core.work.Reply;
+import io.sealift.core.work.Requesting;
 import io.sealift.core.work.Stage;
 import java.time.Duration;
 import java.time.Instant;
@@ -73,11 +74,16 @@ final class JournalHost {
   JournalHost(World world) {
     this.world = world;
     outage = new Outage(world);
+    int maxRuns = world.between(1, 2);
     Duration lease = Duration.ofSeconds(world.between(4, 8));
     journal =
         new Journal(
             new JournalSettings(
-                World.INSTALLATION, lease, Duration.ofSeconds(30), Duration.ofDays(1)));
+                World.INSTALLATION,
+                lease,
+                Duration.ofSeconds(30),
+                Duration.ofDays(1),
+                connection -> maxRuns));
   }
 
   /** Repeats a command until it is answered. */
@@ -88,7 +94,7 @@ final class JournalHost {
 
   /** Returns null when no reply comes in time. */
   Reply send(Message message) {
-    int weight = message.command instanceof Command.Submit ? 6 : 1;
+    int weight = message.command instanceof Requesting ? 6 : 1;
     if (world.strikes(Fault.LOST_COMMAND)) {
       return null;
     }
@@ -154,7 +160,7 @@ final class JournalHost {
                 forgettings++;
               }
             });
-    if (!(command instanceof Command.Tick) || !effects.statuses().isEmpty()) {
+    if (!(command instanceof Command.Tick) || !effects.standings().isEmpty()) {
       world.note(() -> "  journal: " + Wording.of(command));
     }
     world.history.observe(command, effects);

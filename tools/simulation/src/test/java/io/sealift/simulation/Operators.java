@@ -7,6 +7,7 @@ import io.sealift.core.manifest.Mode;
 import io.sealift.core.manifest.TableName;
 import io.sealift.core.manifest.Window;
 import io.sealift.core.port.LiveRuns;
+import io.sealift.core.run.Origin;
 import io.sealift.core.run.RunRequest;
 import io.sealift.core.work.Command;
 import io.sealift.core.work.Reply;
@@ -42,6 +43,8 @@ final class Operators {
           Duration.ZERO,
           Manifest.OnNewColumn.FAIL);
 
+  private static final Manifest.Step DAILY = new Manifest.Step(1, Manifest.StepUnit.DAYS);
+
   private final World world;
   private final List<RunRequest> requests = new ArrayList<>();
 
@@ -75,6 +78,15 @@ final class Operators {
     return again;
   }
 
+  void backfill() {
+    String name = "b" + world.nextSerial();
+    RunRequest request = request(name, SourceRows.window(0, 2));
+    send(
+        0,
+        request.manifest().target().connection(),
+        new Command.Begin(name, request, new Origin(Origin.Kind.BACKFILL, "operator"), false));
+  }
+
   void reuseKeyForAnotherWindow() {
     RunRequest earlier = world.anyOf(requests);
     Window other = earlier.window() == null ? SourceRows.window(0, 1) : null;
@@ -84,7 +96,11 @@ final class Operators {
   private void submit(int delay, RunRequest request) {
     requests.add(request);
     Command submit =
-        new Command.Submit("s" + requests.size(), request, world.random.nextInt(4) == 0);
+        new Command.Submit(
+            "s" + requests.size(),
+            request,
+            Origin.request("operator"),
+            world.random.nextInt(4) == 0);
     send(delay, request.manifest().target().connection(), submit);
   }
 
@@ -150,10 +166,11 @@ final class Operators {
             target,
             window == null ? Mode.FULL_REFRESH : Mode.WINDOW,
             ZoneOffset.UTC,
-            window == null ? null : new Manifest.WindowOptions("day", null),
+            window == null ? null : new Manifest.WindowOptions("day", DAILY, null),
             List.of(),
             new Manifest.Quality(true, 0, null, List.of(), List.of()),
-            limits());
+            limits(),
+            null);
     return new RunRequest(
         manifest, key, window, false, Duration.ofSeconds(20L * world.between(0, 1)));
   }

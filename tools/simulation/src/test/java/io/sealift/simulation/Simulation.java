@@ -117,6 +117,8 @@ public final class Simulation {
     for (JournalRecord record : world.journal.records()) {
       Invariant.NOTHING_IS_LEFT.require(
           record instanceof JournalRecord.ClockRecord
+              || (record instanceof JournalRecord.ConnectionRecord connection
+                  && connection.running() == 0)
               || (record instanceof JournalRecord.TargetRecord target && target.holder() == null),
           "The journal keeps a record",
           record);

@@ -196,7 +196,7 @@ final class Sample {
               name, declared, type.wire(), type.nullable(), name, target, null, true));
     }
     TargetLayout layout = new TargetLayout(new TableName("dbo", "t"), null, "any", List.of());
-    return new Contract("SELECT", "fingerprint", layout, columns, null, limits, List.of());
+    return new Contract("SELECT", "fingerprint", "test", layout, columns, null, limits, List.of());
   }
 
   Spool decode(byte[] stream, Limits limits) {

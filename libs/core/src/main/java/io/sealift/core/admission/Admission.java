@@ -68,6 +68,7 @@ public final class Admission {
     return new Contract(
         source.query(manifest, schema, verdict.columns(), verdict.scope()),
         schema.fingerprint(),
+        schema.serverVersion(),
         inspection.layout(),
         verdict.columns(),
         verdict.scope(),

@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * All that the chunks of one extraction share.
  *
+ * @param sourceVersion for the evidence; the digest leaves it out
  * @param columns in the target's order, which is also the payload's and the digest's. One that an
  *     existing target lacks is added to it in the publication.
  * @param scope null for a full refresh
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 public record Contract(
     String sourceQuery,
     String sourceFingerprint,
+    String sourceVersion,
     TargetLayout target,
     List<ColumnContract> columns,
     @Nullable Scope scope,

@@ -1,6 +1,7 @@
 package io.sealift.core.journal;
 
 import io.sealift.core.chunk.ChunkId;
+import io.sealift.core.chunk.ChunkTimes;
 import io.sealift.core.chunk.Draft;
 import io.sealift.core.chunk.SealedChunk;
 import io.sealift.core.chunk.VerifiedChunk;
@@ -9,6 +10,7 @@ import io.sealift.core.failure.Failure;
 import io.sealift.core.journal.JournalRecord.ChunkRecord;
 import io.sealift.core.run.RunState;
 import io.sealift.core.run.Tally;
+import io.sealift.core.work.ChunkSummary;
 import io.sealift.core.work.Outcome;
 import java.util.List;
 import java.util.stream.Stream;
@@ -51,17 +53,39 @@ final class Chunks {
                   + " chunks. Raise limits.max_staging_tables, or make chunks larger with"
                   + " limits.max_rows."));
     } else {
-      put(run, new ChunkRecord(1, draft, null, List.of(), null, Retry.FRESH));
+      put(
+          run,
+          new ChunkRecord(
+              draft, null, List.of(), null, Retry.FRESH, ChunkTimes.draftedAt(run.step.now)));
       run.flow = run.flow.drafted(draft, run.limits());
       advance(run);
     }
+  }
+
+  static void began(Run run, int ordinal) {
+    ChunkRecord chunk = run.chunk(ordinal);
+    put(
+        run,
+        new ChunkRecord(
+            chunk.draft(),
+            chunk.sealed(),
+            chunk.attempts(),
+            null,
+            chunk.retry(),
+            chunk.times().began(run.step.now)));
   }
 
   static void sealed(Run run, int ordinal, SealedChunk sealed) {
     ChunkRecord chunk = run.chunk(ordinal);
     put(
         run,
-        new ChunkRecord(chunk.version() + 1, chunk.draft(), sealed, List.of(), null, Retry.FRESH));
+        new ChunkRecord(
+            chunk.draft(),
+            sealed,
+            List.of(),
+            null,
+            Retry.FRESH,
+            chunk.times().passed(run.step.now)));
     run.flow = run.flow.sealed(chunk.draft());
     advance(run);
   }
@@ -71,12 +95,12 @@ final class Chunks {
     put(
         run,
         new ChunkRecord(
-            chunk.version() + 1,
             chunk.draft(),
             chunk.sealed(),
             chunk.attempts(),
             verified,
-            chunk.retry()));
+            chunk.retry(),
+            chunk.times().passed(run.step.now)));
     run.flow = run.flow.verified(chunk.draft(), verified.allocatedBytes());
     long threshold = run.limits().stageAllocatedBytesStopThreshold();
     if (run.flow.allocatedBytes() > threshold) {
@@ -100,7 +124,7 @@ final class Chunks {
     put(
         run,
         new ChunkRecord(
-            chunk.version() + 1, chunk.draft(), chunk.sealed(), chunk.attempts(), null, retry));
+            chunk.draft(), chunk.sealed(), chunk.attempts(), null, retry, chunk.times()));
     return retry;
   }
 
@@ -130,13 +154,23 @@ final class Chunks {
     put(
         run,
         new ChunkRecord(
-            chunk.version() + 1, chunk.draft(), chunk.sealed(), attempts, null, chunk.retry()));
+            chunk.draft(), chunk.sealed(), attempts, null, chunk.retry(), chunk.times()));
     Tasks.open(run, Job.of(Job.Kind.IMPORT, ordinal, attempt), chunk.retry().delay());
   }
 
   static void completeStage(Run run) {
     run.become(RunState.STAGE_COMPLETE);
     Tasks.open(run, Job.of(Job.Kind.PUBLISH, 0, run.step.randomId()), run.retry.delay());
+  }
+
+  static ChunkSummary summary(ChunkRecord chunk) {
+    SealedChunk sealed = chunk.sealed();
+    return new ChunkSummary(
+        chunk.draft(),
+        sealed == null ? null : sealed.producer(),
+        chunk.attempts(),
+        chunk.verified(),
+        chunk.times());
   }
 
   private static void put(Run run, ChunkRecord chunk) {

@@ -1,12 +1,19 @@
 package io.sealift.core.journal;
 
+import static java.util.Objects.requireNonNull;
+
 import io.sealift.core.failure.Failure;
 import io.sealift.core.journal.JournalRecord.TaskRecord;
+import io.sealift.core.manifest.Manifest;
 import io.sealift.core.receipt.Receipt;
+import io.sealift.core.run.Delivery;
+import io.sealift.core.run.Origin;
 import io.sealift.core.run.RunState;
 import io.sealift.core.work.Stage;
+import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 
 /** The ways out of a run: forward from a receipt, or back once every writer is settled. */
 final class Endings {
@@ -51,6 +58,7 @@ final class Endings {
   /** The key had published before this run began. */
   static void repeat(Run run, Receipt receipt) {
     if (accept(run, receipt)) {
+      Schedules.published(run);
       end(run, RunState.SUCCEEDED);
       Timers.expire(run);
     }
@@ -77,9 +85,28 @@ final class Endings {
   }
 
   static void evidenceWritten(Run run) {
-    Submissions.checkpoint(run);
+    Turns.checkpoint(run);
+    Schedules.published(run);
+    if (run.plan().origin().kind() != Origin.Kind.BACKFILL) {
+      tellDelivery(run);
+    }
     run.become(RunState.CHECKPOINTED);
     Tasks.open(run, Job.of(Job.Kind.CLEAN_UP));
+  }
+
+  private static void tellDelivery(Run run) {
+    Receipt receipt = requireNonNull(run.receipt);
+    Instant at = requireNonNull(run.timings().published());
+    run.step.tell(
+        Delivery.name(receipt.transfer()),
+        Optional.of(
+            new Delivery(
+                at.toEpochMilli(),
+                receipt.transfer(),
+                run.id,
+                at,
+                receipt.digest().rows(),
+                receipt.window())));
   }
 
   static void cleanedUp(Run run) {
@@ -107,6 +134,13 @@ final class Endings {
   private static void end(Run run, RunState state) {
     run.stopping = null;
     run.become(state);
-    Submissions.release(run);
+    Manifest manifest = run.request().manifest();
+    Turns.leave(run);
+    // What follows this run queues before the turn is given, so that no backfill slips in.
+    Optional.ofNullable(run.series)
+        .flatMap(series -> Series.find(run.step, series))
+        .ifPresent(series -> series.runEnded(run));
+    Schedules.ended(run.step, manifest, run.id);
+    Turns.give(run.step, manifest);
   }
 }

@@ -7,10 +7,10 @@ import io.sealift.core.work.Offer;
 import io.sealift.core.work.Outcome;
 import io.sealift.core.work.Reply;
 import io.sealift.core.work.Stage;
+import io.sealift.core.work.TaskCommand;
 import io.sealift.core.work.TaskRef;
 import java.time.Duration;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Control work that belongs to no run. Its requester repeats the request until there is an answer,
@@ -46,9 +46,11 @@ final class Errands {
     return new Reply.Accepted(false);
   }
 
-  /** A claim, a renewal or, with an outcome, a report. */
-  static Reply advance(
-      Step step, TaskRef ref, String token, boolean claiming, @Nullable Outcome outcome) {
+  static Reply advance(Step step, TaskCommand command) {
+    TaskRef ref = command.task();
+    String token = command.token();
+    boolean claiming = command instanceof Command.Claim;
+    Outcome outcome = command instanceof Command.Report report ? report.outcome() : null;
     ErrandRecord errand = step.find(Keys.errand(ref.run()), ErrandRecord.class).orElse(null);
     if (errand == null || !(token.equals(errand.token()) || (claiming && errand.token() == null))) {
       return new Reply.Stale();

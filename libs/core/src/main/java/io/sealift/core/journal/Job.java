@@ -43,6 +43,10 @@ public record Job(
     return kind == Kind.SETTLE_IMPORT || kind == Kind.SETTLE_PUBLICATION;
   }
 
+  boolean isForOneChunk() {
+    return kind == Kind.SEAL || kind == Kind.IMPORT;
+  }
+
   boolean writes() {
     return kind == Kind.IMPORT || kind == Kind.PUBLISH;
   }

@@ -2,13 +2,12 @@ package io.sealift.core.journal;
 
 import io.sealift.core.chunk.ChunkId;
 import io.sealift.core.journal.JournalRecord.ChunkRecord;
-import io.sealift.core.journal.JournalRecord.RunRecord;
 import io.sealift.core.journal.JournalRecord.TaskRecord;
 import io.sealift.core.run.RunState;
-import io.sealift.core.work.ChunkSummary;
 import io.sealift.core.work.Command;
 import io.sealift.core.work.Outcome;
 import io.sealift.core.work.Reply;
+import io.sealift.core.work.TaskCommand;
 import io.sealift.core.work.TaskRef;
 import java.time.Instant;
 import java.util.Optional;
@@ -31,11 +30,20 @@ public final class Journal {
     if (command instanceof Command.Submit submit) {
       return step.finish(Submissions.submit(step, submit));
     }
+    if (command instanceof Command.Begin begin) {
+      return step.finish(Submissions.begin(step, begin));
+    }
     if (command instanceof Command.Cancel cancel) {
-      return step.finish(Interventions.on(step, cancel.run(), Interventions::cancel));
+      return step.finish(
+          Interventions.on(step, cancel.run(), run -> Interventions.cancel(run, cancel.by())));
+    }
+    if (command instanceof Command.CancelSeries cancel) {
+      return step.finish(Interventions.cancelSeries(step, cancel));
     }
     if (command instanceof Command.Reconcile reconcile) {
-      return step.finish(Interventions.on(step, reconcile.run(), Interventions::reconcile));
+      return step.finish(
+          Interventions.on(
+              step, reconcile.run(), run -> Interventions.reconcile(run, reconcile.by())));
     }
     Reply reply = answer(step, command);
     return step.finish(() -> reply);
@@ -47,21 +55,17 @@ public final class Journal {
   }
 
   private static Reply answer(Step step, Command command) {
+    if (command instanceof TaskCommand held && Errands.isErrand(held.task())) {
+      return Errands.advance(step, held);
+    }
     if (command instanceof Command.Claim claim) {
-      return Errands.isErrand(claim.task())
-          ? Errands.advance(step, claim.task(), claim.token(), /* claiming= */ true, null)
-          : claim(step, claim.task(), claim.token());
+      return claim(step, claim.task(), claim.token());
     }
     if (command instanceof Command.Renew renew) {
-      return Errands.isErrand(renew.task())
-          ? Errands.advance(step, renew.task(), renew.token(), /* claiming= */ false, null)
-          : renew(step, renew.task(), renew.token());
+      return renew(step, renew.task(), renew.token());
     }
     if (command instanceof Command.Report report) {
-      return Errands.isErrand(report.task())
-          ? Errands.advance(
-              step, report.task(), report.token(), /* claiming= */ false, report.outcome())
-          : report(step, report);
+      return report(step, report);
     }
     if (command instanceof Command.ListChunks list) {
       return list(step, list.first());
@@ -72,13 +76,14 @@ public final class Journal {
     if (command instanceof Command.FindLive find) {
       return new Reply.Live(
           find.runs().stream()
-              .filter(
-                  run ->
-                      step.find(Keys.run(run), RunRecord.class).isPresent()
-                          && step.run(run).isBusy())
+              .filter(run -> step.findRun(run).filter(Run::isBusy).isPresent())
               .toList());
     }
-    Timers.tick(step);
+    if (command instanceof Command.Fire fire) {
+      Schedules.fire(step, fire.manifest());
+    } else {
+      Timers.tick(step);
+    }
     return new Reply.Accepted(false);
   }
 
@@ -92,7 +97,10 @@ public final class Journal {
     Run run = step.run(ref.run());
     if (task.job().kind() == Job.Kind.PUBLISH) {
       run.become(RunState.PUBLISHING);
+    } else if (task.job().isForOneChunk()) {
+      Chunks.began(run, task.job().ordinal());
     }
+    run.noteTaskChange();
     return accepted(run);
   }
 
@@ -147,7 +155,7 @@ public final class Journal {
                         ChunkRecord.class))
             .takeWhile(Optional::isPresent)
             .flatMap(Optional::stream)
-            .map(chunk -> new ChunkSummary(chunk.draft(), chunk.attempts(), chunk.verified()))
+            .map(Chunks::summary)
             .toList());
   }
 }

@@ -1,14 +1,21 @@
 package io.sealift.core.journal;
 
+import io.sealift.core.chunk.ChunkTimes;
 import io.sealift.core.chunk.Draft;
 import io.sealift.core.chunk.SealedChunk;
 import io.sealift.core.chunk.VerifiedChunk;
 import io.sealift.core.contract.Contract;
 import io.sealift.core.contract.Inspection;
 import io.sealift.core.failure.Failure;
+import io.sealift.core.manifest.Manifest;
+import io.sealift.core.manifest.Window;
 import io.sealift.core.receipt.Receipt;
+import io.sealift.core.run.Action;
+import io.sealift.core.run.Origin;
 import io.sealift.core.run.RunRequest;
 import io.sealift.core.run.RunState;
+import io.sealift.core.run.ScheduleStatus;
+import io.sealift.core.run.SeriesStatus;
 import io.sealift.core.run.Timings;
 import io.sealift.core.work.Outcome;
 import io.sealift.core.work.TaskRef;
@@ -25,31 +32,52 @@ public sealed interface JournalRecord {
    * One target table.
    *
    * @param holder the only run that may work on it
-   * @param arrivals how many runs have queued for it
+   * @param nominee the key under which its next run stands in the connection's queue
    * @param checkpoint the latest receipt whose evidence is durable
    */
   record TargetRecord(
-      long version, @Nullable String holder, long arrivals, @Nullable Receipt checkpoint)
+      @Nullable String holder, @Nullable String nominee, @Nullable Receipt checkpoint)
       implements JournalRecord {}
 
-  /** A run's place in its target's queue. */
-  record QueueRecord(String run) implements JournalRecord {}
+  /** One target connection: how many runs work on it, and how many have ever queued for it. */
+  record ConnectionRecord(int running, long arrivals) implements JournalRecord {}
+
+  /** A run in the queue of its target or its connection. */
+  record QueueRecord(String run, long place) implements JournalRecord {}
 
   /** The latest run of a transfer and key. */
   record KeyRecord(String run) implements JournalRecord {}
 
-  /** The run that answered a request, and so answers every copy of that command. */
-  record SubmissionRecord(String run) implements JournalRecord {}
+  /** The run or series that answered a request, and so answers every copy of that command. */
+  record SubmissionRecord(String answer) implements JournalRecord {}
+
+  /**
+   * A series.
+   *
+   * @param request each step's, apart from the key and the window
+   * @param remaining the spans for which no run has been started
+   */
+  record SeriesRecord(
+      SeriesStatus status, RunRequest request, boolean recheck, List<Window> remaining)
+      implements JournalRecord {}
+
+  /** A schedule, with the manifest of its latest time. */
+  record ScheduleRecord(ScheduleStatus status, Manifest manifest) implements JournalRecord {}
 
   /** The large parts of a run, apart so that a chunk's steps need not write them again. */
   record PlanRecord(
-      RunRequest request, @Nullable Inspection inspection, @Nullable Contract contract)
+      RunRequest request,
+      Origin origin,
+      @Nullable Inspection inspection,
+      @Nullable Contract contract)
       implements JournalRecord {}
 
   /**
    * One run.
    *
-   * @param arrival its place in the target's queue
+   * @param retained whether it was last shown as retained
+   * @param place in the queues
+   * @param series of which it is a step
    * @param tasks how many it has opened
    * @param retry of the step that the run as a whole is at
    * @param stopping what follows once every writer is settled; null while the run goes forward
@@ -58,7 +86,9 @@ public sealed interface JournalRecord {
       String id,
       long version,
       RunState state,
-      long arrival,
+      boolean retained,
+      long place,
+      @Nullable String series,
       int extraction,
       int tasks,
       Flow flow,
@@ -66,6 +96,7 @@ public sealed interface JournalRecord {
       @Nullable Stop stopping,
       List<Failure> failures,
       @Nullable Receipt receipt,
+      List<Action> actions,
       Timings timings)
       implements JournalRecord {}
 
@@ -75,12 +106,12 @@ public sealed interface JournalRecord {
    * @param attempts the ids of its import attempts
    */
   record ChunkRecord(
-      long version,
       Draft draft,
       @Nullable SealedChunk sealed,
       List<String> attempts,
       @Nullable VerifiedChunk verified,
-      Retry retry)
+      Retry retry,
+      ChunkTimes times)
       implements JournalRecord {}
 
   /**
@@ -96,13 +127,15 @@ public sealed interface JournalRecord {
   record ErrandRecord(@Nullable String token, Instant due, @Nullable Outcome outcome)
       implements JournalRecord {}
 
-  /** When to forget something that is finished. */
+  /** When to forget something that is finished, or to go on with a series that has paused. */
   record ExpiryRecord(String id, Instant due, Part part) implements JournalRecord {
     public enum Part {
       DETAILS,
       RUN,
       ERRAND,
-      SUBMISSION
+      SUBMISSION,
+      SERIES,
+      PAUSE
     }
   }
 }

@@ -3,14 +3,10 @@ package io.sealift.core.journal;
 import io.sealift.core.chunk.ChunkId;
 import io.sealift.core.digest.Fingerprint;
 import io.sealift.core.manifest.Manifest;
-import io.sealift.core.manifest.TableName;
 import io.sealift.core.run.RunRequest;
-import io.sealift.core.work.Command;
 import io.sealift.core.work.TaskRef;
 import java.time.Instant;
 import java.util.HexFormat;
-import java.util.Locale;
-import java.util.Objects;
 
 /** The keys of the journal's records. Users' text enters them only as a hash. */
 final class Keys {
@@ -36,16 +32,37 @@ final class Keys {
     return "queue/" + table(manifest).hex() + "/";
   }
 
-  static String queued(Manifest manifest, long arrival) {
-    return queue(manifest) + sortable(arrival);
+  static String queued(Manifest manifest, long place) {
+    return queue(manifest) + sortable(place);
+  }
+
+  static String connection(Manifest manifest) {
+    return "connection/" + new Fingerprint().add(manifest.target().connection()).hex();
+  }
+
+  static String nominees(Manifest manifest) {
+    return connection(manifest) + "/";
+  }
+
+  static String nominee(Manifest manifest, long place) {
+    return nominees(manifest) + sortable(place);
+  }
+
+  /** The same for every request with this key, and shaped like a run's id. */
+  static String seriesId(RunRequest request) {
+    return new Fingerprint().add(key(request)).hex().substring(0, 32);
+  }
+
+  static String series(String id) {
+    return "series/" + id;
   }
 
   static String key(RunRequest request) {
     return "key/" + table(request.manifest()).add(request.manifest().name(), request.key()).hex();
   }
 
-  static String submissionId(Command.Submit submit) {
-    return new Fingerprint().add(key(submit.request()), submit.submission()).hex();
+  static String submissionId(RunRequest request, String submission) {
+    return new Fingerprint().add(key(request), submission).hex();
   }
 
   static String submission(String id) {
@@ -88,18 +105,8 @@ final class Keys {
     return expiry.compareTo(expiry(now.plusMillis(1), "")) < 0;
   }
 
-  /**
-   * Guesses which spellings name one table. Where it guesses wrong, runs only queue for nothing or
-   * meet at the server's own check of the receipt sequence.
-   */
   private static Fingerprint table(Manifest manifest) {
-    TableName table = manifest.target().table();
-    String schema = Objects.requireNonNullElse(table.qualifier(), "dbo");
-    return new Fingerprint()
-        .add(
-            manifest.target().connection(),
-            schema.toLowerCase(Locale.ROOT),
-            table.name().toLowerCase(Locale.ROOT));
+    return manifest.target().fingerprint();
   }
 
   private static String sortable(long number) {

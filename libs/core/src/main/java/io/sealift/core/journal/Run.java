@@ -13,19 +13,29 @@ import io.sealift.core.journal.JournalRecord.RunRecord;
 import io.sealift.core.journal.JournalRecord.TaskRecord;
 import io.sealift.core.manifest.Limits;
 import io.sealift.core.receipt.Receipt;
+import io.sealift.core.run.Action;
 import io.sealift.core.run.RunRequest;
 import io.sealift.core.run.RunState;
 import io.sealift.core.run.RunStatus;
+import io.sealift.core.run.StageWork;
 import io.sealift.core.run.Timings;
+import io.sealift.core.work.Stage;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The working copy of a run's record during one step. */
 final class Run {
+  private static final int ACTIONS_KEPT = 20;
+
   final Step step;
   final String id;
   int extraction;
@@ -35,9 +45,11 @@ final class Run {
   @Nullable Stop stopping;
   List<Failure> failures;
   @Nullable Receipt receipt;
+  @Nullable String series;
 
   private RunRecord saved;
   private RunState state;
+  private List<Action> actions;
   private Timings timings;
   private @Nullable PlanRecord plan;
   private boolean tasksChanged;
@@ -54,6 +66,8 @@ final class Run {
     stopping = record.stopping();
     failures = record.failures();
     receipt = record.receipt();
+    series = record.series();
+    actions = record.actions();
     timings = record.timings();
   }
 
@@ -65,8 +79,20 @@ final class Run {
     return timings;
   }
 
-  long arrival() {
-    return saved.arrival();
+  long place() {
+    return saved.place();
+  }
+
+  /** Keeps the first actions and the latest. */
+  void note(Action.Verb kind, String by) {
+    actions =
+        Stream.concat(
+                actions.stream().limit(ACTIONS_KEPT - 1), Stream.of(new Action(kind, by, step.now)))
+            .toList();
+  }
+
+  List<Action> actions() {
+    return actions;
   }
 
   void become(RunState next) {
@@ -95,7 +121,7 @@ final class Run {
   }
 
   void plan(Inspection inspection, @Nullable Contract contract) {
-    plan = new PlanRecord(request(), inspection, contract);
+    plan = new PlanRecord(request(), plan().origin(), inspection, contract);
     step.put(Keys.plan(id), plan);
   }
 
@@ -130,7 +156,9 @@ final class Run {
     return step.scan(Keys.openTasks(id), Integer.MAX_VALUE, TaskRecord.class).values();
   }
 
-  /** The status depends on the open tasks, so it is sent again when one opens or closes. */
+  /**
+   * The status depends on the open tasks, so it is sent again when one opens, is claimed or closes.
+   */
   void noteTaskChange() {
     tasksChanged = true;
   }
@@ -141,26 +169,41 @@ final class Run {
 
   /** Whether a try at settling one of its writers has failed. */
   boolean isUnknown() {
-    return openTasks().stream().anyMatch(task -> task.job().settles() && task.job().setbacks() > 0);
+    return isUnknown(openTasks());
   }
 
-  /** Writes the record if anything has changed, and says whether so. */
-  boolean save() {
-    if (!tasksChanged && saved.version() > 0 && record(saved.version()).equals(saved)) {
-      return false;
+  private static boolean isUnknown(Collection<TaskRecord> tasks) {
+    return tasks.stream().anyMatch(task -> task.job().settles() && task.job().setbacks() > 0);
+  }
+
+  /** Writes the record and tells its status, if anything has changed. */
+  void save(Consumer<RunStatus> outcomes) {
+    if (!tasksChanged
+        && saved.version() > 0
+        && record(saved.version(), saved.retained()).equals(saved)) {
+      return;
     }
+    Collection<TaskRecord> open = openTasks();
+    RunRecord before = saved;
     tasksChanged = false;
-    saved = record(saved.version() + 1);
+    saved = record(before.version() + 1, isUnknown(open));
     step.put(Keys.run(id), saved);
-    return true;
+    RunStatus status = status(open);
+    step.tell(id, Optional.of(status));
+    if ((saved.retained() && !before.retained())
+        || (state.hasEnded() && !before.state().hasEnded())) {
+      outcomes.accept(status);
+    }
   }
 
-  private RunRecord record(long version) {
+  private RunRecord record(long version, boolean retained) {
     return new RunRecord(
         id,
         version,
         state,
-        saved.arrival(),
+        retained,
+        saved.place(),
+        series,
         extraction,
         tasks,
         flow,
@@ -168,10 +211,15 @@ final class Run {
         stopping,
         failures,
         receipt,
+        actions,
         timings);
   }
 
   RunStatus status() {
+    return status(openTasks());
+  }
+
+  private RunStatus status(Collection<TaskRecord> open) {
     Contract contract = plan().contract();
     return new RunStatus(
         id,
@@ -182,17 +230,33 @@ final class Run {
         request().manifest().target().table(),
         request().window(),
         request().takeOver(),
-        isUnknown() ? RunState.RETAINED_UNKNOWN : state,
+        plan().origin(),
+        series,
+        actions,
+        isUnknown(open) ? RunState.RETAINED_UNKNOWN : state,
+        extraction,
         flow.progress(),
+        work(open),
         timings,
         receipt,
         failures,
         contract == null ? List.of() : contract.notes(),
-        isBusy(),
-        openTasks().stream()
+        !state.hasEnded() || !open.isEmpty(),
+        open.stream()
             .map(task -> task.job().lastSetback())
             .filter(Objects::nonNull)
             .findFirst()
             .orElse(null));
+  }
+
+  private static List<StageWork> work(Collection<TaskRecord> open) {
+    Map<Stage, StageWork> work = new EnumMap<>(Stage.class);
+    for (TaskRecord task : open) {
+      Stage stage = task.job().kind().stage;
+      StageWork sum = work.getOrDefault(stage, new StageWork(stage, 0, 0));
+      int claimed = task.token() == null ? 0 : 1;
+      work.put(stage, new StageWork(stage, sum.waiting() + 1 - claimed, sum.running() + claimed));
+    }
+    return List.copyOf(work.values());
   }
 }

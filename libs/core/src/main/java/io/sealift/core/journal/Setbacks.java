@@ -30,7 +30,7 @@ final class Setbacks {
             && failure.retryable()
             && failure.code() == ErrorCode.SOURCE_FAILED;
     Retry retry;
-    if (job.kind() == Job.Kind.SEAL || job.kind() == Job.Kind.IMPORT) {
+    if (job.isForOneChunk()) {
       retry = Chunks.setBack(run, job.ordinal(), failure);
     } else {
       Duration patience = run.patienceWith(failure);

@@ -1,6 +1,7 @@
 package io.sealift.core.journal;
 
 import io.sealift.core.run.RunStatus;
+import io.sealift.core.run.Standing;
 import io.sealift.core.work.Offer;
 import io.sealift.core.work.Reply;
 import io.sealift.core.work.Stage;
@@ -31,7 +32,8 @@ final class Step implements JournalState {
   private final RandomGenerator random;
   private final NavigableMap<String, Optional<JournalRecord>> changes = new TreeMap<>();
   private final Map<Stage, Map<String, Optional<Offer>>> offers = new EnumMap<>(Stage.class);
-  private final Map<String, Optional<RunStatus>> statuses = new LinkedHashMap<>();
+  private final Map<String, Optional<Standing>> standings = new LinkedHashMap<>();
+  private final List<RunStatus> outcomes = new ArrayList<>();
   private final List<String> faults = new ArrayList<>();
   private final Map<String, Run> runs = new LinkedHashMap<>();
 
@@ -71,11 +73,29 @@ final class Step implements JournalState {
         id, same -> new Run(this, get(Keys.run(id), JournalRecord.RunRecord.class)));
   }
 
+  Optional<Run> findRun(String id) {
+    return runs.containsKey(id) || get(Keys.run(id)) != null
+        ? Optional.of(run(id))
+        : Optional.empty();
+  }
+
+  void tell(String name, Optional<Standing> standing) {
+    standings.put(name, standing);
+  }
+
+  /**
+   * For things whose names outlive a lost journal, so that a new version outranks those of the old
+   * one.
+   */
+  long versionAfter(long version) {
+    return Math.max(version + 1, now.toEpochMilli());
+  }
+
   void forget(String run) {
     runs.remove(run);
     delete(Keys.run(run));
     delete(Keys.plan(run));
-    statuses.put(run, Optional.empty());
+    standings.put(run, Optional.empty());
   }
 
   void announce(Stage stage, TaskRef task, Optional<Offer> offer) {
@@ -94,7 +114,8 @@ final class Step implements JournalState {
       return;
     }
     changes.putAll(effects.changes());
-    statuses.putAll(effects.statuses());
+    standings.putAll(effects.standings());
+    outcomes.addAll(effects.outcomes());
     effects
         .offers()
         .forEach(
@@ -135,10 +156,8 @@ final class Step implements JournalState {
   /** Saves the runs, and only then builds the reply, which may show one of them. */
   Effects finish(Supplier<Reply> reply) {
     for (Run run : runs.values()) {
-      if (run.save()) {
-        statuses.put(run.id, Optional.of(run.status()));
-      }
+      run.save(outcomes::add);
     }
-    return new Effects(changes, reply.get(), offers, statuses, faults);
+    return new Effects(changes, reply.get(), offers, standings, outcomes, faults);
   }
 }

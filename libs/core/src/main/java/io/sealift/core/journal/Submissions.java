@@ -1,44 +1,82 @@
 package io.sealift.core.journal;
 
+import static java.util.Objects.requireNonNull;
+
 import io.sealift.core.failure.ErrorCode;
 import io.sealift.core.failure.Failure;
 import io.sealift.core.journal.JournalRecord.ExpiryRecord;
 import io.sealift.core.journal.JournalRecord.KeyRecord;
 import io.sealift.core.journal.JournalRecord.PlanRecord;
-import io.sealift.core.journal.JournalRecord.QueueRecord;
 import io.sealift.core.journal.JournalRecord.RunRecord;
 import io.sealift.core.journal.JournalRecord.SubmissionRecord;
-import io.sealift.core.journal.JournalRecord.TargetRecord;
-import io.sealift.core.manifest.Manifest;
 import io.sealift.core.manifest.Window;
+import io.sealift.core.run.Origin;
 import io.sealift.core.run.RunRequest;
 import io.sealift.core.run.RunState;
 import io.sealift.core.run.Timings;
 import io.sealift.core.work.Command;
 import io.sealift.core.work.Reply;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Turns requests into runs, and gives each target to one run at a time, in order of arrival. */
+/** Turns requests into runs and series, once for each key. */
 final class Submissions {
   private Submissions() {}
 
   static Supplier<Reply> submit(Step step, Command.Submit submit) {
     RunRequest request = submit.request();
-    String id = Keys.submissionId(submit);
-    Run run =
-        step.find(Keys.submission(id), SubmissionRecord.class)
-            .filter(first -> step.find(Keys.run(first.run()), RunRecord.class).isPresent())
-            .map(first -> step.run(first.run()))
-            .orElseGet(() -> answerAnew(step, id, submit));
-    Window window = run.request().window();
-    if (!Objects.equals(window, request.window())) {
-      return () -> new Reply.Refused(keyConflict(window));
+    String id = Keys.submissionId(request, submit.submission());
+    Optional<Run> answered = answer(step, id).flatMap(step::findRun);
+    if (answered.isEmpty()) {
+      Optional<Series> series = Series.find(step, Keys.seriesId(request)).filter(Series::holdsKey);
+      if (series.isPresent()) {
+        return refusal(series.get().status().window());
+      }
     }
-    return () -> new Reply.Status(run.status());
+    Run run =
+        answered.orElseGet(() -> joinOrStart(step, request, submit.origin(), submit.recheck()));
+    if (answered.isEmpty()) {
+      remember(step, id, run.id);
+      Turns.give(step, request.manifest());
+    }
+    Window window = run.request().window();
+    return Objects.equals(window, request.window())
+        ? () -> new Reply.Status(run.status())
+        : refusal(window);
+  }
+
+  static Supplier<Reply> begin(Step step, Command.Begin begin) {
+    RunRequest request = begin.request();
+    String id = Keys.submissionId(request, begin.submission());
+    Optional<Series> known = Series.find(step, Keys.seriesId(request));
+    if (known.isPresent() && answer(step, id).isPresent()) {
+      return known.get()::reply;
+    }
+    Optional<Run> single = latest(step, request).filter(run -> isJoined(run, false));
+    if (single.isPresent()) {
+      return refusal(single.get().request().window());
+    }
+    // A request with no bounds means the span that it meant when it first came.
+    Window asked = requireNonNull(request.window());
+    Window span = known.map(earlier -> earlier.status().window()).orElse(asked);
+    if (begin.origin().kind() == Origin.Kind.BACKFILL && !span.equals(asked)) {
+      return refusal(span);
+    }
+    Series series =
+        known
+            .filter(earlier -> earlier.isJoined(begin.recheck()))
+            .orElseGet(
+                () -> Series.start(step, request, List.of(span), begin.origin(), begin.recheck()));
+    remember(step, id, series.status().series());
+    Turns.give(step, request.manifest());
+    return series::reply;
+  }
+
+  private static Supplier<Reply> refusal(@Nullable Window earlier) {
+    return () -> new Reply.Refused(keyConflict(earlier));
   }
 
   static Failure keyConflict(@Nullable Window earlier) {
@@ -49,41 +87,51 @@ final class Submissions {
             + ". Use another key for another window.");
   }
 
+  private static Optional<String> answer(Step step, String submission) {
+    return step.find(Keys.submission(submission), SubmissionRecord.class)
+        .map(SubmissionRecord::answer);
+  }
+
   /** Remembers the answer, lest a late copy of a request that joined a run starts another. */
-  private static Run answerAnew(Step step, String id, Command.Submit submit) {
-    Run run =
-        step.find(Keys.key(submit.request()), KeyRecord.class)
-            .map(key -> step.run(key.run()))
-            .filter(latest -> isJoined(latest, submit))
-            .orElseGet(() -> start(step, submit.request()));
-    step.put(Keys.submission(id), new SubmissionRecord(run.id));
+  private static void remember(Step step, String submission, String answer) {
+    step.put(Keys.submission(submission), new SubmissionRecord(answer));
     Timers.schedule(
         step,
         new ExpiryRecord(
-            id, step.now.plus(step.settings.retention()), ExpiryRecord.Part.SUBMISSION));
-    return run;
+            submission, step.now.plus(step.settings.retention()), ExpiryRecord.Part.SUBMISSION));
   }
 
-  private static boolean isJoined(Run run, Command.Submit submit) {
-    return !run.state().hasEnded() || (run.state() == RunState.SUCCEEDED && !submit.recheck());
+  /**
+   * The run of this key, which may be for another window. A new one waits for {@link Turns#give}.
+   */
+  static Run joinOrStart(Step step, RunRequest request, Origin origin, boolean recheck) {
+    return latest(step, request)
+        .filter(run -> isJoined(run, recheck))
+        .orElseGet(() -> start(step, request, origin));
   }
 
-  private static Run start(Step step, RunRequest request) {
-    Manifest manifest = request.manifest();
-    TargetRecord target =
-        step.find(Keys.target(manifest), TargetRecord.class)
-            .orElse(new TargetRecord(0, null, 0, null));
+  private static Optional<Run> latest(Step step, RunRequest request) {
+    return step.find(Keys.key(request), KeyRecord.class).map(key -> step.run(key.run()));
+  }
+
+  private static boolean isJoined(Run run, boolean recheck) {
+    return !run.state().hasEnded() || (run.state() == RunState.SUCCEEDED && !recheck);
+  }
+
+  private static Run start(Step step, RunRequest request, Origin origin) {
     String id = step.randomId();
-    Timings timings = new Timings(step.now, null, null, null, null);
     step.put(Keys.key(request), new KeyRecord(id));
-    step.put(Keys.plan(id), new PlanRecord(request, null, null));
+    step.put(Keys.plan(id), new PlanRecord(request, origin, null, null));
+    long place = Turns.queue(step, request.manifest(), id, origin);
     step.put(
         Keys.run(id),
         new RunRecord(
             id,
             0,
             RunState.QUEUED,
-            target.arrivals(),
+            false,
+            place,
+            null,
             1,
             0,
             Flow.NONE,
@@ -91,47 +139,8 @@ final class Submissions {
             null,
             List.of(),
             null,
-            timings));
-    step.put(Keys.queued(manifest, target.arrivals()), new QueueRecord(id));
-    step.put(
-        Keys.target(manifest),
-        new TargetRecord(
-            target.version() + 1, target.holder(), target.arrivals() + 1, target.checkpoint()));
-    if (target.holder() == null) {
-      handOver(step, manifest);
-    }
+            List.of(),
+            new Timings(step.now, null, null, null, null)));
     return step.run(id);
-  }
-
-  /** Takes an ended run out of the queue, or passes on the target that it held. */
-  static void release(Run run) {
-    Manifest manifest = run.request().manifest();
-    if (run.id.equals(run.step.get(Keys.target(manifest), TargetRecord.class).holder())) {
-      handOver(run.step, manifest);
-    } else {
-      run.step.delete(Keys.queued(manifest, run.arrival()));
-    }
-  }
-
-  static void checkpoint(Run run) {
-    String key = Keys.target(run.request().manifest());
-    TargetRecord target = run.step.get(key, TargetRecord.class);
-    run.step.put(
-        key,
-        new TargetRecord(target.version() + 1, target.holder(), target.arrivals(), run.receipt));
-  }
-
-  private static void handOver(Step step, Manifest manifest) {
-    String holder = null;
-    for (Map.Entry<String, QueueRecord> first :
-        step.scan(Keys.queue(manifest), 1, QueueRecord.class).entrySet()) {
-      step.delete(first.getKey());
-      holder = first.getValue().run();
-      Tasks.open(step.run(holder), Job.of(Job.Kind.INSPECT));
-    }
-    TargetRecord target = step.get(Keys.target(manifest), TargetRecord.class);
-    step.put(
-        Keys.target(manifest),
-        new TargetRecord(target.version() + 1, holder, target.arrivals(), target.checkpoint()));
   }
 }

@@ -81,6 +81,8 @@ final class Tasks {
       case WRITE_EVIDENCE ->
           new Work.WriteEvidence(
               run.request(),
+              run.plan().origin(),
+              run.actions(),
               run.contract(),
               requireNonNull(run.receipt),
               run.timings(),

@@ -90,28 +90,30 @@ final class Timers {
 
   private static void forget(Step step, String key) {
     ExpiryRecord expiry = step.get(key, ExpiryRecord.class);
-    String run = expiry.id();
-    if (expiry.part() == ExpiryRecord.Part.ERRAND) {
-      step.delete(Keys.errand(expiry.id()));
-      step.delete(key);
-    } else if (expiry.part() == ExpiryRecord.Part.SUBMISSION) {
-      step.delete(Keys.submission(expiry.id()));
-      step.delete(key);
-    } else if (expiry.part() == ExpiryRecord.Part.RUN) {
-      String keyKey = Keys.key(step.run(run).request());
-      if (step.find(keyKey, KeyRecord.class)
-          .filter(record -> record.run().equals(run))
-          .isPresent()) {
-        step.delete(keyKey);
-      }
-      step.forget(run);
-      step.delete(key);
-    } else if (deletePage(step, Keys.closedTasks(run)) && deletePage(step, Keys.chunks(run))) {
-      step.delete(key);
-      schedule(
-          step,
-          new ExpiryRecord(run, step.now.plus(step.settings.retention()), ExpiryRecord.Part.RUN));
+    String id = expiry.id();
+    step.delete(key);
+    switch (expiry.part()) {
+      case ERRAND -> step.delete(Keys.errand(id));
+      case SUBMISSION -> step.delete(Keys.submission(id));
+      case SERIES -> Series.find(step, id).ifPresent(Series::forgetIfOld);
+      case PAUSE -> Series.find(step, id).ifPresent(Series::resume);
+      case RUN -> forgetRun(step, id);
+      case DETAILS ->
+          schedule(
+              step,
+              deletePage(step, Keys.closedTasks(id)) && deletePage(step, Keys.chunks(id))
+                  ? new ExpiryRecord(
+                      id, step.now.plus(step.settings.retention()), ExpiryRecord.Part.RUN)
+                  : expiry);
     }
+  }
+
+  private static void forgetRun(Step step, String run) {
+    String key = Keys.key(step.run(run).request());
+    if (step.find(key, KeyRecord.class).filter(record -> record.run().equals(run)).isPresent()) {
+      step.delete(key);
+    }
+    step.forget(run);
   }
 
   /** Returns whether nothing is left under the prefix. */

@@ -7,10 +7,11 @@ import java.util.stream.Stream;
 
 /** The keys that each part of a manifest may hold. */
 enum Keys {
-  TOP("", "version name source target mode timezone window columns quality limits"),
+  TOP("", "version name source target mode timezone window columns schedule quality limits"),
   SOURCE("source", "connection table where include exclude final max_replica_lag on_new_column"),
   TARGET("target", "connection table create ignore_columns replace_with lock_timeout allow"),
-  WINDOW("window", "column every"),
+  WINDOW("window", "column every replace_last"),
+  SCHEDULE("schedule", "cron paused"),
   COLUMN("columns.NAME", "expression type name"),
   QUALITY("quality", "allow_empty min_rows max_shrink_percent not_null unique"),
   LIMITS(
@@ -40,10 +41,7 @@ enum Keys {
 
   /** What to say of a key that is not one of these. */
   String refusal(String key) {
-    if ((this == TOP && key.equals("schedule")) || (this == WINDOW && key.equals("replace_last"))) {
-      return "cannot be used: this release has no schedules. Remove it, and start runs from your"
-          + " own scheduler.";
-    }
+
     Optional<String> lookalike = Lookalikes.in(key);
     if (lookalike.isPresent()) {
       return "is not a known key: it holds " + lookalike.get() + ". Type the line again.";

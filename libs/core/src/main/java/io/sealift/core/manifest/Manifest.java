@@ -1,9 +1,12 @@
 package io.sealift.core.manifest;
 
 import io.sealift.core.contract.SqlType;
+import io.sealift.core.digest.Fingerprint;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** One transfer, with every default filled in. Columns are named by their source names. */
@@ -16,7 +19,8 @@ public record Manifest(
     @Nullable WindowOptions window,
     List<ColumnOptions> columns,
     Quality quality,
-    Limits limits) {
+    Limits limits,
+    @Nullable Schedule schedule) {
 
   /**
    * What to read.
@@ -42,9 +46,24 @@ public record Manifest(
       ReplaceWith replaceWith,
       Duration lockTimeout,
       boolean allowTriggers,
-      boolean allowRowSecurity) {}
+      boolean allowRowSecurity) {
 
-  public record WindowOptions(String column, @Nullable Step every) {}
+    /**
+     * Guesses which spellings name one table. Where it guesses wrong, runs only queue for nothing
+     * or meet at the server's own check of the receipt sequence.
+     */
+    public Fingerprint fingerprint() {
+      String schema = Objects.requireNonNullElse(table.qualifier(), "dbo");
+      return new Fingerprint()
+          .add(connection, schema.toLowerCase(Locale.ROOT), table.name().toLowerCase(Locale.ROOT));
+    }
+  }
+
+  /** {@code replaceLast} is null for one step. */
+  public record WindowOptions(String column, @Nullable Step every, @Nullable Step replaceLast) {}
+
+  /** {@code cron} is five fields with one space between them. */
+  public record Schedule(String cron, boolean paused) {}
 
   public record Step(int count, StepUnit unit) {}
 

@@ -19,6 +19,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.snakeyaml.engine.v2.nodes.MappingNode;
+import org.snakeyaml.engine.v2.nodes.ScalarNode;
 import org.snakeyaml.engine.v2.nodes.SequenceNode;
 
 /** Reads a manifest file and checks all that needs no connection. */
@@ -63,6 +64,8 @@ public final class ManifestReader {
         top.section("quality", Keys.QUALITY).map(ManifestReader::quality).orElse(Quality.DEFAULT);
     Limits limits =
         top.section("limits", Keys.LIMITS).map(LimitsReader::read).orElse(Limits.DEFAULT);
+    Optional<Manifest.Schedule> schedule =
+        top.find("schedule").flatMap(value -> schedule(value, top));
     if (problems.any()) {
       throw problems.exception();
     }
@@ -75,7 +78,8 @@ public final class ManifestReader {
         window.orElse(null),
         columns,
         quality,
-        limits);
+        limits,
+        schedule.orElse(null));
   }
 
   /** A newer format is the only problem reported, as its keys may well be right. */
@@ -198,10 +202,37 @@ public final class ManifestReader {
         .flatMap(
             section -> {
               Manifest.Step every = section.optional("every", Quantities::step).orElse(null);
+              Manifest.Step last = section.optional("replace_last", Quantities::step).orElse(null);
+              if (section.find("every").isEmpty()) {
+                section
+                    .find("replace_last")
+                    .ifPresent(
+                        value ->
+                            value.refuse(
+                                "needs window.every, the step in which it is replaced, as in every:"
+                                    + " 1d."));
+              }
               return section
                   .required("column", "event_time", NAME)
-                  .map(column -> new WindowOptions(column, every));
+                  .map(column -> new WindowOptions(column, every, last));
             });
+  }
+
+  private static Optional<Manifest.Schedule> schedule(Value value, Section top) {
+    if (value.node() instanceof ScalarNode && !Value.isBlank(value.node())) {
+      value.refuse("takes its expression under cron, as in schedule: {cron: \"15 2 * * *\"}.");
+      return Optional.empty();
+    }
+    if (top.find("window")
+        .filter(window -> !Section.entries(window).containsKey("every"))
+        .isPresent()) {
+      value.refuse("needs window.every, which says what each time replaces, as in every: 1d.");
+    }
+    Section section = new Section(value, Keys.SCHEDULE);
+    boolean paused = section.optional("paused", Words::flag).orElse(false);
+    return section
+        .required("cron", "\"15 2 * * *\"", Cron::fields)
+        .map(cron -> new Manifest.Schedule(cron, paused));
   }
 
   private static List<ColumnOptions> columns(Value all, List<String> excluded) {

@@ -10,38 +10,106 @@ import java.time.ZoneId;
 import java.time.temporal.ChronoUnit;
 import java.time.zone.ZoneOffsetTransition;
 import java.util.NavigableSet;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.TreeSet;
 
 /** Cuts time into steps by a zone's wall clock, with no gap and no overlap. */
-final class Steps {
+public record Steps(Step step, Step replaceLast, ZoneId zone) {
+  /** The most steps that one request may make. */
+  public static final int MOST = 100_000;
+
   /** A Monday in January, so that 7d is a week from Monday and 3mo is a calendar quarter. */
   private static final LocalDateTime ORIGIN = LocalDateTime.of(1, 1, 1, 0, 0);
 
   /** No clock has jumped by more than a day, so this many steps reach past any jump. */
   private static final int REACH = 27;
 
-  private Steps() {}
+  /** Empty unless the manifest has {@code window.every}. */
+  public static Optional<Steps> of(Manifest manifest) {
+    Manifest.WindowOptions window = manifest.window();
+    if (window == null || window.every() == null) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        new Steps(
+            window.every(),
+            Objects.requireNonNullElse(window.replaceLast(), window.every()),
+            manifest.timezone()));
+  }
 
-  /** The latest step that ends at or before {@code now}. */
-  static Window lastComplete(Step step, ZoneId zone, Instant now) {
-    ChronoUnit unit =
-        switch (step.unit()) {
-          case HOURS -> ChronoUnit.HOURS;
-          case DAYS -> ChronoUnit.DAYS;
-          case MONTHS -> ChronoUnit.MONTHS;
-        };
-    long current = unit.between(ORIGIN, LocalDateTime.ofInstant(now, zone)) / step.count();
+  /** The whole steps that a schedule firing at {@code time} replaces: at least one. */
+  public Window dueAt(Instant time) {
+    NavigableSet<Instant> near = borders(time, time);
+    Instant to = requireNonNull(near.floor(time));
+    Instant last = requireNonNull(near.lower(to));
+    if (replaceLast.equals(step)) {
+      return new Window(last, to);
+    }
+    Instant back =
+        replaceLast.unit() == StepUnit.HOURS && step.equals(new Step(1, StepUnit.HOURS))
+            ? to.minus(replaceLast.count(), ChronoUnit.HOURS)
+            : instant(label(to).minus(replaceLast.count(), unit(replaceLast)));
+    Instant from = requireNonNull(borders(back, back).floor(back));
+    return new Window(from.isBefore(last) ? from : last, to);
+  }
+
+  /** The first step of a span. It is short where the span starts or ends inside a step. */
+  public Window first(Window span) {
+    Instant next = requireNonNull(borders(span.from(), span.from()).higher(span.from()));
+    return new Window(span.from(), next.isBefore(span.to()) ? next : span.to());
+  }
+
+  public int count(Window span) {
+    return 1 + borders(span.from(), span.to()).subSet(span.from(), false, span.to(), false).size();
+  }
+
+  /** Answers at once, however long the span. */
+  boolean isTooLong(Window span) {
+    return index(span.to()) - index(span.from()) > MOST + REACH || count(span) > MOST;
+  }
+
+  /** The wall-clock time that a border stands for, which differs where the clocks skipped it. */
+  private LocalDateTime label(Instant border) {
+    LocalDateTime shown = LocalDateTime.ofInstant(border, zone);
+    LocalDateTime start = ORIGIN.plus(index(border) * step.count(), unit(step));
+    return instant(start).equals(border) ? start : shown;
+  }
+
+  private NavigableSet<Instant> borders(Instant from, Instant to) {
     NavigableSet<Instant> borders = new TreeSet<>();
-    for (long index = current - REACH; index <= current + REACH; index++) {
-      LocalDateTime local = ORIGIN.plus(index * step.count(), unit);
-      ZoneOffsetTransition jump = zone.getRules().getTransition(local);
-      borders.add(
-          jump != null && jump.isGap() ? jump.getInstant() : local.atZone(zone).toInstant());
-      if (jump != null && jump.isOverlap() && step.equals(new Step(1, StepUnit.HOURS))) {
-        borders.add(local.toInstant(jump.getOffsetAfter()));
+    long last = index(to) + REACH;
+    for (long index = index(from) - REACH; index <= last; index++) {
+      LocalDateTime local = ORIGIN.plus(index * step.count(), unit(step));
+      borders.add(instant(local));
+      if (step.equals(new Step(1, StepUnit.HOURS))) {
+        zone.getRules()
+            .getValidOffsets(local)
+            .forEach(offset -> borders.add(local.toInstant(offset)));
       }
     }
-    Instant to = requireNonNull(borders.floor(now));
-    return new Window(requireNonNull(borders.lower(to)), to);
+    return borders;
+  }
+
+  private long index(Instant time) {
+    return unit(step).between(ORIGIN, LocalDateTime.ofInstant(time, zone)) / step.count();
+  }
+
+  private Instant instant(LocalDateTime local) {
+    return firstAtOrAfter(local, zone);
+  }
+
+  /** When a zone's clocks first show this time, or jump over it. */
+  static Instant firstAtOrAfter(LocalDateTime local, ZoneId zone) {
+    ZoneOffsetTransition jump = zone.getRules().getTransition(local);
+    return jump != null && jump.isGap() ? jump.getInstant() : local.atZone(zone).toInstant();
+  }
+
+  private static ChronoUnit unit(Step step) {
+    return switch (step.unit()) {
+      case HOURS -> ChronoUnit.HOURS;
+      case DAYS -> ChronoUnit.DAYS;
+      case MONTHS -> ChronoUnit.MONTHS;
+    };
   }
 }

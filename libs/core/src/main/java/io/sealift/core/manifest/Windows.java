@@ -1,5 +1,7 @@
 package io.sealift.core.manifest;
 
+import static java.util.Objects.requireNonNull;
+
 import io.sealift.core.failure.ErrorCode;
 import io.sealift.core.failure.SealiftException;
 import java.time.DateTimeException;
@@ -28,8 +30,8 @@ public final class Windows {
   private Windows() {}
 
   /**
-   * Returns null for a full refresh. With no bounds, the window is the last step of {@code
-   * window.every} that is complete at {@code now}.
+   * Returns null for a full refresh. With no bounds, the window is what a schedule would replace at
+   * {@code now}.
    *
    * @throws SealiftException with {@code REQUEST_INVALID}
    */
@@ -47,15 +49,15 @@ public final class Windows {
       return null;
     }
     if (from == null && to == null) {
-      Manifest.Step every = options.every();
-      if (every == null) {
-        throw invalid(
-            "Transfer '"
-                + manifest.name()
-                + "' replaces a window. Give --from and --to, or set"
-                + " window.every in its manifest to replace the last complete step.");
-      }
-      return Steps.lastComplete(every, manifest.timezone(), now);
+      return Steps.of(manifest)
+          .map(steps -> bounded(steps, steps.dueAt(now)))
+          .orElseThrow(
+              () ->
+                  invalid(
+                      "Transfer '"
+                          + manifest.name()
+                          + "' replaces a window. Give --from and --to, or set"
+                          + " window.every in its manifest to replace the last complete step."));
     }
     if (from == null || to == null) {
       throw invalid(
@@ -73,6 +75,36 @@ public final class Windows {
               + ". It ends just before --to, so one day is --from 2024-03-01 --to 2024-03-02.");
     }
     return window;
+  }
+
+  /** The span of a backfill. Throws as {@link #resolve} does. */
+  public static Window backfill(
+      Manifest manifest, @Nullable String from, @Nullable String to, Instant now) {
+    Steps steps =
+        Steps.of(manifest)
+            .orElseThrow(
+                () ->
+                    invalid(
+                        "Transfer '"
+                            + manifest.name()
+                            + "' has no steps to backfill. Its manifest needs mode: window and"
+                            + " window.every."));
+    if (from == null && to == null) {
+      throw invalid("A backfill needs --from and --to.");
+    }
+    return bounded(steps, requireNonNull(resolve(manifest, from, to, now)));
+  }
+
+  private static Window bounded(Steps steps, Window span) {
+    if (steps.isTooLong(span)) {
+      throw invalid(
+          "The span "
+              + span
+              + " has more than "
+              + Steps.MOST
+              + " steps. Ask for a shorter one, or lengthen window.every.");
+    }
+    return span;
   }
 
   private static Instant bound(String option, String text, ZoneId zone) {

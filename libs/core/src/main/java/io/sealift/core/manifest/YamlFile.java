@@ -131,6 +131,8 @@ final class YamlFile {
       remedy = " This line or one above it holds " + lookalike.get() + ". Type it again.";
     } else if (written.startsWith("```")) {
       remedy = " Remove the Markdown fences (```) around the manifest.";
+    } else if (written.matches(".*\\bcron:\\s*[*@].*")) {
+      remedy = " Put the cron expression in quotes, as in cron: \"*/5 * * * *\".";
     } else if (written.contains("\t")) {
       remedy = " Use spaces in place of tabs.";
     } else if (OPENS_WITH_A_QUOTE.matcher(written).matches()) {

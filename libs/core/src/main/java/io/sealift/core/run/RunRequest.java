@@ -20,6 +20,11 @@ public record RunRequest(
     Manifest manifest, String key, @Nullable Window window, boolean takeOver, Duration patience) {
   public static final int MAX_KEY_LENGTH = 400;
 
+  /** The request for one step of a series. */
+  public RunRequest step(Window part) {
+    return new RunRequest(manifest, key + "@" + part.from(), part, takeOver, patience);
+  }
+
   /** Checks a key that a user gave. With none, the request is like no other. */
   public static String keyOrRandom(@Nullable String key) {
     if (key == null) {

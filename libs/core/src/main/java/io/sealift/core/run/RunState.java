@@ -1,6 +1,11 @@
 package io.sealift.core.run;
 
+import io.sealift.core.failure.ErrorCode;
+import io.sealift.core.failure.SealiftException;
+import java.util.List;
+import java.util.Locale;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Where a run is. */
 public enum RunState {
@@ -30,6 +35,20 @@ public enum RunState {
       case CHECKPOINTED -> next == SUCCEEDED;
       case SUCCEEDED, FAILED, CANCELLED, RETAINED_UNKNOWN -> false;
     };
+  }
+
+  /** A state as users spell it. */
+  public static RunState parse(String word) {
+    return Stream.of(values())
+        .filter(state -> state.name().equals(word.toUpperCase(Locale.ROOT)))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                new SealiftException(
+                    ErrorCode.REQUEST_INVALID,
+                    "The states are "
+                        + List.of(values()).toString().toLowerCase(Locale.ROOT)
+                        + "."));
   }
 
   public boolean hasEnded() {

@@ -13,6 +13,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param version rises with every change
  * @param connection the target's
+ * @param series of which the run is a step
+ * @param work its open tasks, for the stages that have any
  * @param failures why the run failed, or what it is waiting out
  * @param busy whether work remains, as cleanup does for a while after a failure
  * @param stalledOn why settlement, evidence or cleanup last failed. They are repeated for ever.
@@ -26,14 +28,20 @@ public record RunStatus(
     TableName target,
     @Nullable Window window,
     boolean takeOver,
+    Origin origin,
+    @Nullable String series,
+    List<Action> actions,
     RunState state,
+    int extraction,
     Progress progress,
+    List<StageWork> work,
     Timings timings,
     @Nullable Receipt receipt,
     List<Failure> failures,
     List<String> notes,
     boolean busy,
-    @Nullable Failure stalledOn) {
+    @Nullable Failure stalledOn)
+    implements Standing {
 
   public boolean stalled() {
     return stalledOn != null;

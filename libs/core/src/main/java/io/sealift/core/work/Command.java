@@ -1,6 +1,8 @@
 package io.sealift.core.work;
 
 import io.sealift.core.chunk.ChunkId;
+import io.sealift.core.manifest.Manifest;
+import io.sealift.core.run.Origin;
 import io.sealift.core.run.RunRequest;
 import java.util.List;
 
@@ -13,12 +15,23 @@ public sealed interface Command {
    * @param recheck whether to ask the database again for the receipt of a key that has succeeded,
    *     for a requester whose connection may lead somewhere else each time
    */
-  record Submit(String submission, RunRequest request, boolean recheck) implements Command {}
+  record Submit(String submission, RunRequest request, Origin origin, boolean recheck)
+      implements Command, Requesting {}
 
-  record Cancel(String run) implements Command {}
+  /** As {@link Submit}, for a series with one run for each step of the request's window. */
+  record Begin(String submission, RunRequest request, Origin origin, boolean recheck)
+      implements Command, Requesting {}
+
+  /** Says that the manifest's schedule may be due, or may be new. */
+  record Fire(Manifest manifest) implements Command {}
+
+  record Cancel(String run, String by) implements Command {}
+
+  /** Cancels the step that is under way, and drops those that wait. */
+  record CancelSeries(String series, String by) implements Command {}
 
   /** Has a waiting run try now. */
-  record Reconcile(String run) implements Command {}
+  record Reconcile(String run, String by) implements Command {}
 
   /** Asks for control work that belongs to no run. Repeat it until the reply has its outcome. */
   record Errand(String id, String connection, Work work) implements Command {}
@@ -26,13 +39,13 @@ public sealed interface Command {
   /** Asks which of these runs this partition has work for. */
   record FindLive(List<String> runs) implements Command {}
 
-  /** Takes a task; {@code token} is random and marks all later commands of this claim. */
-  record Claim(TaskRef task, String token) implements Command {}
+  /** Takes a task. */
+  record Claim(TaskRef task, String token) implements Command, TaskCommand {}
 
   /** Extends a lease. It leaves the version as it is, so it cannot race with a report. */
-  record Renew(TaskRef task, String token) implements Command {}
+  record Renew(TaskRef task, String token) implements Command, TaskCommand {}
 
-  record Report(TaskRef task, String token, Outcome outcome) implements Command {}
+  record Report(TaskRef task, String token, Outcome outcome) implements Command, TaskCommand {}
 
   /** Asks for one page of an extraction's chunks. */
   record ListChunks(ChunkId first) implements Command {}

@@ -1,5 +1,6 @@
 package io.sealift.core.work;
 
+import io.sealift.core.audit.Audit;
 import io.sealift.core.chunk.Draft;
 import io.sealift.core.chunk.SealedChunk;
 import io.sealift.core.chunk.VerifiedChunk;
@@ -36,6 +37,8 @@ public sealed interface Outcome {
 
   /** Up to a page of the {@code total} that were found, those still there first. */
   record Collected(List<Leftover> leftovers, int total) implements Outcome {}
+
+  record Audited(Audit audit) implements Outcome {}
 
   /** The first failure decides what happens next. */
   record Failed(List<Failure> failures) implements Outcome {}

@@ -2,7 +2,9 @@ package io.sealift.core.work;
 
 import io.sealift.core.failure.Failure;
 import io.sealift.core.run.RunStatus;
+import io.sealift.core.run.SeriesStatus;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The journal's answer to a command. */
 public sealed interface Reply {
@@ -13,6 +15,9 @@ public sealed interface Reply {
   record Stale() implements Reply {}
 
   record Status(RunStatus status) implements Reply {}
+
+  /** A series, with the status of the run that it names. */
+  record Series(SeriesStatus status, @Nullable RunStatus run) implements Reply {}
 
   /** One page, in order; empty past the last chunk. */
   record Chunks(List<ChunkSummary> chunks) implements Reply {}

@@ -5,10 +5,14 @@ import io.sealift.core.chunk.Draft;
 import io.sealift.core.chunk.SealedChunk;
 import io.sealift.core.contract.Contract;
 import io.sealift.core.contract.Inspection;
+import io.sealift.core.manifest.Manifest;
 import io.sealift.core.receipt.Receipt;
+import io.sealift.core.run.Action;
+import io.sealift.core.run.Origin;
 import io.sealift.core.run.RunRequest;
 import io.sealift.core.run.Tally;
 import io.sealift.core.run.Timings;
+import java.util.List;
 
 /** What a task asks for. It holds descriptors, never rows. */
 public sealed interface Work {
@@ -27,7 +31,13 @@ public sealed interface Work {
   record Settle(Attempt attempt) implements Work {}
 
   record WriteEvidence(
-      RunRequest request, Contract contract, Receipt receipt, Timings timings, String targetVersion)
+      RunRequest request,
+      Origin origin,
+      List<Action> actions,
+      Contract contract,
+      Receipt receipt,
+      Timings timings,
+      String targetVersion)
       implements Work {}
 
   /** Removes the tables and files of the task's extraction. Every writer is settled. */
@@ -38,4 +48,7 @@ public sealed interface Work {
 
   /** An errand: the same for payloads. */
   record CollectFiles(boolean remove) implements Work {}
+
+  /** An errand: compares a target's rows with its receipts. */
+  record AuditTarget(Manifest manifest) implements Work {}
 }

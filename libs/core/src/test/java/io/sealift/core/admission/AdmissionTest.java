@@ -220,6 +220,7 @@ class AdmissionTest {
             new Contract(
                 "[b, a]",
                 "print",
+                "25.8",
                 table.layout(),
                 judge(PLAIN, numbers("a", "b"), table).columns(),
                 null,

@@ -25,9 +25,11 @@ import io.sealift.core.manifest.Mode;
 import io.sealift.core.manifest.TableName;
 import io.sealift.core.manifest.Window;
 import io.sealift.core.receipt.Receipt;
+import io.sealift.core.run.Origin;
 import io.sealift.core.run.RunRequest;
 import io.sealift.core.run.RunState;
 import io.sealift.core.run.RunStatus;
+import io.sealift.core.run.Standing;
 import io.sealift.core.run.Tally;
 import io.sealift.core.work.Command;
 import io.sealift.core.work.Offer;
@@ -53,6 +55,7 @@ import java.util.TreeMap;
 
 /** A journal in memory with a clock that tests move, and workers that tests play by hand. */
 final class JournalFixture implements JournalState {
+  static final Origin ASKED = Origin.request("test");
   static final Duration LEASE = Duration.ofSeconds(20);
   static final Duration PATIENCE = Duration.ofMinutes(5);
   static final Duration RETENTION = Duration.ofDays(30);
@@ -63,12 +66,15 @@ final class JournalFixture implements JournalState {
   final NavigableMap<String, JournalRecord> records = new TreeMap<>();
   final Map<Stage, Map<String, Offer>> offers = new EnumMap<>(Stage.class);
   final Map<String, RunStatus> statuses = new HashMap<>();
+  final Map<String, Standing> standings = new HashMap<>();
+  final List<RunStatus> outcomes = new ArrayList<>();
   final Set<String> unreadable = new HashSet<>();
   Instant now = Instant.parse("2025-01-01T00:00:00Z");
   int recordsTouched;
+  int maxRuns = 8;
 
   private final Journal journal =
-      new Journal(new JournalSettings("test", LEASE, PATIENCE, RETENTION));
+      new Journal(new JournalSettings("test", LEASE, PATIENCE, RETENTION, connection -> maxRuns));
   private final Random random = new Random(1);
   private final List<Held> renewing = new ArrayList<>();
   private int serial;
@@ -162,7 +168,8 @@ final class JournalFixture implements JournalState {
             null,
             List.of(),
             Quality.DEFAULT,
-            limits);
+            limits,
+            null);
     return new RunRequest(manifest, key, window, false, patience);
   }
 
@@ -174,7 +181,7 @@ final class JournalFixture implements JournalState {
     return new Receipt(
         "test",
         run,
-        "transfer",
+        "events",
         "k",
         LAYOUT.table(),
         1,
@@ -193,8 +200,14 @@ final class JournalFixture implements JournalState {
         .changes()
         .forEach((key, record) -> records.compute(key, (same, old) -> record.orElse(null)));
     effects
-        .statuses()
-        .forEach((run, status) -> statuses.compute(run, (same, old) -> status.orElse(null)));
+        .standings()
+        .forEach(
+            (name, standing) -> {
+              standings.compute(name, (same, old) -> standing.orElse(null));
+              statuses.compute(
+                  name, (same, old) -> standing.orElse(null) instanceof RunStatus run ? run : null);
+            });
+    outcomes.addAll(effects.outcomes());
     effects
         .offers()
         .forEach(
@@ -206,7 +219,7 @@ final class JournalFixture implements JournalState {
   }
 
   String submit(RunRequest request) {
-    return ((Reply.Status) send(new Command.Submit("submission" + serial++, request, false)))
+    return ((Reply.Status) send(new Command.Submit("submission" + serial++, request, ASKED, false)))
         .status()
         .run();
   }
@@ -215,13 +228,17 @@ final class JournalFixture implements JournalState {
     return offers.computeIfAbsent(stage, same -> new LinkedHashMap<>());
   }
 
-  /** Claims the stage's oldest offer, waiting out a back-off if there is none yet. */
-  Held claim(Stage stage) {
+  /** The stage's oldest offer, waiting out a back-off if there is none yet. */
+  private Offer awaitOffer(Stage stage) {
     for (int second = 0; second < 10 && offersOf(stage).isEmpty(); second++) {
       pass(Duration.ofSeconds(1));
     }
     assertThat(offersOf(stage)).as("offers to %s", stage).isNotEmpty();
-    Held held = new Held(offersOf(stage).values().iterator().next());
+    return offersOf(stage).values().iterator().next();
+  }
+
+  Held claim(Stage stage) {
+    Held held = new Held(awaitOffer(stage));
     assertThat(send(new Command.Claim(held.ref, held.token))).isInstanceOf(Reply.Accepted.class);
     held.ref = held.ref.next();
     renewing.add(held);
@@ -248,7 +265,7 @@ final class JournalFixture implements JournalState {
     Limits limits = ((Work.Extract) extractor.work).request().manifest().limits();
     extractor.report(
         new Outcome.Admitted(
-            new Contract("SELECT 1", "f", LAYOUT, List.of(), null, limits, List.of())));
+            new Contract("SELECT 1", "f", "v", LAYOUT, List.of(), null, limits, List.of())));
     return extractor;
   }
 
@@ -271,6 +288,33 @@ final class JournalFixture implements JournalState {
         .report(new Outcome.Published(receipt(run, statuses.get(run).window())));
     claim(Stage.CONTROL).report(new Outcome.EvidenceWritten());
     claim(Stage.CONTROL).report(new Outcome.CleanedUp());
+  }
+
+  void cancel(String run) {
+    send(new Command.Cancel(run, "test"));
+  }
+
+  /** Takes the run whose turn it is to its receipt. */
+  RunStatus publishNext() {
+    String run = next();
+    succeed(run);
+    return statuses.get(run);
+  }
+
+  RunStatus refuseNext() {
+    String run = next();
+    claim(Stage.INSPECT).fail(Failure.of(ErrorCode.TARGET_DENIED, "denied"));
+    return statuses.get(run);
+  }
+
+  private String next() {
+    return awaitOffer(Stage.INSPECT).task().run();
+  }
+
+  /** Days of January 2025, and on into the months after it. */
+  static Window days(int from, int to) {
+    Instant eve = Instant.parse("2024-12-31T00:00:00Z");
+    return new Window(eve.plus(Duration.ofDays(from)), eve.plus(Duration.ofDays(to)));
   }
 
   RunState state(String run) {

@@ -162,7 +162,7 @@ class JournalTest {
 
     journal.succeed(first);
     assertThat(journal.offersOf(Stage.INSPECT)).containsOnlyKeys(second + "/0");
-    journal.send(new Command.Cancel(second));
+    journal.cancel(second);
     assertThat(journal.offersOf(Stage.INSPECT)).containsOnlyKeys(third + "/0");
   }
 
@@ -187,7 +187,8 @@ class JournalTest {
     String first = journal.submit(request("k"));
     journal.succeed(first);
     String second =
-        ((Reply.Status) journal.send(new Command.Submit("again", request("k"), true)))
+        ((Reply.Status)
+                journal.send(new Command.Submit("again", request("k"), JournalFixture.ASKED, true)))
             .status()
             .run();
     journal
@@ -206,7 +207,11 @@ class JournalTest {
     journal.submit(request("k"));
     Reply reply =
         journal.send(
-            new Command.Submit("s", request("t", "k", DAY, Limits.DEFAULT, Duration.ZERO), false));
+            new Command.Submit(
+                "s",
+                request("t", "k", DAY, Limits.DEFAULT, Duration.ZERO),
+                JournalFixture.ASKED,
+                false));
     assertThat(((Reply.Refused) reply).failure().code()).isEqualTo(ErrorCode.KEY_CONFLICT);
   }
 
@@ -223,7 +228,7 @@ class JournalTest {
 
   @Test
   void aKeyThatFailedStartsANewRunButItsOwnCommandDoesNot() {
-    Command submit = new Command.Submit("once", request("k"), false);
+    Command submit = new Command.Submit("once", request("k"), JournalFixture.ASKED, false);
     String run = ((Reply.Status) journal.send(submit)).status().run();
     journal.claim(Stage.INSPECT).fail(Failure.of(ErrorCode.TARGET_DENIED, "no"));
 
@@ -328,6 +333,9 @@ class JournalTest {
     journal.pass(Duration.ofSeconds(1));
     assertThat(journal.statuses).isEmpty();
     assertThat(journal.records.keySet())
-        .containsOnly(Keys.CLOCK, Keys.target(request("k").manifest()));
+        .containsOnly(
+            Keys.CLOCK,
+            Keys.connection(request("k").manifest()),
+            Keys.target(request("k").manifest()));
   }
 }

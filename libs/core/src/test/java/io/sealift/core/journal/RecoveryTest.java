@@ -150,7 +150,7 @@ class RecoveryTest {
     journal.stageAndClaimPublication().fail(GLITCH);
     journal.claim(Stage.CONTROL).fail(LOCKED);
     assertThat(journal.offersOf(Stage.CONTROL)).isEmpty();
-    journal.send(new Command.Reconcile(run));
+    journal.send(new Command.Reconcile(run, "test"));
     assertThat(journal.offersOf(Stage.CONTROL)).hasSize(1);
   }
 
@@ -253,7 +253,7 @@ class RecoveryTest {
   void aCancelReleasesTheTargetOnlyOnceItsWriterIsSettled() {
     journal.submit(request("next"));
     Held publisher = journal.stageAndClaimPublication();
-    journal.send(new Command.Cancel(run));
+    journal.cancel(run);
     assertThat(publisher.renew()).isInstanceOf(Reply.Stale.class);
     assertThat(journal.offersOf(Stage.INSPECT)).isEmpty();
 
@@ -265,7 +265,7 @@ class RecoveryTest {
   @Test
   void aCancelThatLosesTheRaceWithTheCommitEndsInSuccess() {
     journal.stageAndClaimPublication();
-    journal.send(new Command.Cancel(run));
+    journal.cancel(run);
     journal.claim(Stage.CONTROL).report(new Outcome.Settled(receipt(run, null)));
     journal.claim(Stage.CONTROL).report(new Outcome.EvidenceWritten());
     journal.claim(Stage.CONTROL).report(new Outcome.CleanedUp());

@@ -15,14 +15,15 @@ import org.junit.jupiter.api.Test;
 
 class RepeatedRequestTest {
   private final JournalFixture journal = new JournalFixture();
-  private final Command first = new Command.Submit("first", request("k"), false);
+  private final Command first =
+      new Command.Submit("first", request("k"), JournalFixture.ASKED, false);
   private final String run = runOf(first);
 
   @Test
   void aCopyOfARequestThatJoinedARunDoesNotUndoItsCancel() {
-    Command joining = new Command.Submit("joining", request("k"), false);
+    Command joining = new Command.Submit("joining", request("k"), JournalFixture.ASKED, false);
     journal.send(joining);
-    journal.send(new Command.Cancel(run));
+    journal.cancel(run);
 
     assertThat(runOf(joining)).isEqualTo(run);
     assertThat(journal.offersOf(Stage.INSPECT)).isEmpty();
@@ -32,9 +33,13 @@ class RepeatedRequestTest {
   void aCopyOfARefusedRequestIsRefusedAfterTheOtherRunHasEnded() {
     Window day = new Window(Instant.EPOCH, Instant.EPOCH.plus(Duration.ofDays(1)));
     Command conflicting =
-        new Command.Submit("other", request("t", "k", day, Limits.DEFAULT, Duration.ZERO), false);
+        new Command.Submit(
+            "other",
+            request("t", "k", day, Limits.DEFAULT, Duration.ZERO),
+            JournalFixture.ASKED,
+            false);
     Reply refusal = journal.send(conflicting);
-    journal.send(new Command.Cancel(run));
+    journal.cancel(run);
 
     assertThat(journal.send(conflicting)).isInstanceOf(Reply.Refused.class).isEqualTo(refusal);
     assertThat(journal.offersOf(Stage.INSPECT)).isEmpty();
@@ -42,8 +47,8 @@ class RepeatedRequestTest {
 
   @Test
   void aCopyOfARequestGetsItsOwnRunAfterTheKeyWasTriedAgain() {
-    journal.send(new Command.Cancel(run));
-    journal.send(new Command.Cancel(journal.submit(request("k"))));
+    journal.cancel(run);
+    journal.cancel(journal.submit(request("k")));
 
     assertThat(runOf(first)).isEqualTo(run);
     assertThat(journal.offersOf(Stage.INSPECT)).isEmpty();
@@ -54,7 +59,7 @@ class RepeatedRequestTest {
     journal.succeed(run);
     leap(Duration.ofDays(1));
     leap(RETENTION.minusDays(1));
-    Command joining = new Command.Submit("joining", request("k"), false);
+    Command joining = new Command.Submit("joining", request("k"), JournalFixture.ASKED, false);
     assertThat(runOf(joining)).isEqualTo(run);
     leap(Duration.ofDays(2));
 

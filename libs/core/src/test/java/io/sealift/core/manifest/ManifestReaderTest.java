@@ -63,7 +63,8 @@ class ManifestReaderTest {
               allow: [row_security]
             mode: window
             timezone: Europe/Berlin
-            window: {column: event_time, every: 6h}
+            window: {column: event_time, every: 6h, replace_last: 3d}
+            schedule: {cron: "15  2 * * mon", paused: true}
             columns:
               tags: {expression: toJSONString(tags)}
               hash: {type: varbinary(32), name: Hash}
@@ -102,14 +103,16 @@ class ManifestReaderTest {
                     true),
                 Mode.WINDOW,
                 ZoneId.of("Europe/Berlin"),
-                new Manifest.WindowOptions("event_time", new Step(6, StepUnit.HOURS)),
+                new Manifest.WindowOptions(
+                    "event_time", new Step(6, StepUnit.HOURS), new Step(3, StepUnit.DAYS)),
                 List.of(
                     new ColumnOptions("tags", "toJSONString(tags)", null, null),
                     new ColumnOptions(
                         "hash", null, new SqlType(SqlType.Kind.VARBINARY, 32, 0), "Hash")),
                 new Manifest.Quality(
                     true, 1000, 50, List.of("user_id"), List.of(List.of("id"), List.of("a", "b"))),
-                new Limits(1, 20, 30, 4, 50, 6, 7, 8, 9, 10, 11, 12)));
+                new Limits(1, 20, 30, 4, 50, 6, 7, 8, 9, 10, 11, 12),
+                new Manifest.Schedule("15 2 * * MON", true)));
   }
 
   @Test
@@ -206,7 +209,7 @@ class ManifestReaderTest {
           name: “events”                           | U+201C
           version: 0                               | at least 1
           timezone: Europe/Berln                   | Did you mean 'Europe/Berlin'?
-          schedule: {cron: "15 2 * * *"}           | this release has no schedules
+          schedule: {cron: "15 2 * *"}             | must have five fields
           window: {column: at}                     | mode is full_refresh
           columns: [a, b]                          | use source.include
           columns: {a: }                           | needs an expression, type or name
@@ -249,7 +252,7 @@ class ManifestReaderTest {
               include: [a]
               exclude: [b]
             target: {table: t, replace_with: truncate}
-            window: {column: at, every: 1m, replace_last: 3d}
+            window: {column: at, every: 1m, replace_lst: 3d}
             columns: {b: {type: int}}
             ---
             mode: window
@@ -263,7 +266,7 @@ class ManifestReaderTest {
                 ":5: source.include and source.exclude",
                 ":7: target.connection is missing",
                 ":7: target.replace_with cannot be truncate",
-                ":8: window.replace_last cannot be used: this release has no schedules",
+                ":8: window.replace_lst is not a known key",
                 ":8: window.every ends in m",
                 ":9: columns.b is also in source.exclude",
                 ":11: A second YAML document"),

@@ -29,6 +29,10 @@ class ManifestReferenceTest {
           "window",
           "window.column",
           "at",
+          "window.every",
+          "1d",
+          "schedule.cron",
+          "15 2 * * *",
           "source.connection",
           "a",
           "source.table",
@@ -85,6 +89,7 @@ class ManifestReferenceTest {
   void bothRequireWhatTheReaderRequires() {
     Set<String> required = new TreeSet<>(SMALLEST.keySet());
     required.remove("name");
+    required.remove("window.every");
     assertThat(page.keySet())
         .filteredOn(key -> page.get(key).get(0).equals("required"))
         .containsExactlyElementsOf(required);
@@ -92,6 +97,7 @@ class ManifestReferenceTest {
     for (String key : required) {
       Map<String, Object> values = new HashMap<>(SMALLEST);
       values.remove(key);
+      values.put("schedule.paused", false);
       assertThatThrownBy(() -> read(values)).as(key).hasMessageContaining("is missing");
     }
   }

@@ -7,7 +7,6 @@ import io.sealift.core.port.LiveRuns;
 import io.sealift.core.work.Command;
 import io.sealift.core.work.Outcome;
 import io.sealift.core.work.Reply;
-import io.sealift.core.work.Work;
 import io.sealift.proto.Formats;
 import io.sealift.proto.Request;
 import io.sealift.proto.Topics;
@@ -92,20 +91,31 @@ public final class JournalClient implements Running, LiveRuns {
     return ask(null, connection, command, timeout);
   }
 
-  /** Has the publisher do work that belongs to no run, and waits for its outcome. */
-  public Outcome errand(String connection, Work work, Duration timeout) {
-    Command errand = new Command.Errand(UUID.randomUUID().toString(), connection, work);
-    Instant deadline = Instant.now().plus(timeout);
+  /**
+   * Has the publisher do work that belongs to no run. With no outcome in time, the same errand may
+   * be asked for again.
+   */
+  public Optional<Outcome> errand(Command.Errand errand, Duration wait) {
+    Instant deadline = Instant.now().plus(wait);
     while (Instant.now().isBefore(deadline)) {
-      if (ask(connection, errand, timeout) instanceof Reply.Finished finished) {
-        return finished.outcome();
+      if (ask(errand.connection(), errand, wait) instanceof Reply.Finished finished) {
+        return Optional.of(finished.outcome());
       }
       LockSupport.parkNanos(ERRAND_POLL.toNanos());
     }
-    throw new SealiftException(
-        Failure.retryable(
-            ErrorCode.WORKER_LOST,
-            "No publisher finished the work in time. Check that one is running."));
+    return Optional.empty();
+  }
+
+  /** A request as it goes on the topic of commands, unless it is too large. */
+  public static byte[] encode(Request request) {
+    byte[] message = Formats.REQUEST.encode(request);
+    // The journal passes a request and a contract on in one message, so each gets under half.
+    if (message.length > Kafka.MAX_MESSAGE_BYTES / 3) {
+      throw new SealiftException(
+          ErrorCode.BUDGET_EXCEEDED,
+          "The manifest or the tables' descriptions take over 2 MiB. Deliver fewer columns.");
+    }
+    return message;
   }
 
   @Override
@@ -121,13 +131,7 @@ public final class JournalClient implements Running, LiveRuns {
       @Nullable Integer partition, String connection, Command command, Duration timeout) {
     Instant deadline = Instant.now().plus(timeout);
     Request request = new Request(UUID.randomUUID().toString(), command);
-    byte[] message = Formats.REQUEST.encode(request);
-    // The journal passes a request and a contract on in one message, so each gets under half.
-    if (message.length > Kafka.MAX_MESSAGE_BYTES / 3) {
-      throw new SealiftException(
-          ErrorCode.BUDGET_EXCEEDED,
-          "The manifest or the tables' descriptions take over 2 MiB. Deliver fewer columns.");
-    }
+    byte[] message = encode(request);
     CompletableFuture<Reply> reply = new CompletableFuture<>();
     waiting.put(request.id(), reply);
     try {

@@ -1,6 +1,7 @@
 package io.sealift.worker.kafka;
 
 import io.sealift.core.run.RunStatus;
+import io.sealift.core.run.Standing;
 import io.sealift.proto.Formats;
 import io.sealift.worker.node.Running;
 import java.util.List;
@@ -11,11 +12,14 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
-/** The latest status of every run that the journal remembers, whichever replica holds it. */
+/**
+ * The latest standing of every run, series and schedule that the journal remembers, whichever
+ * replica holds it.
+ */
 public final class RunBoard implements Running {
-  private final Map<String, RunStatus> statuses = new ConcurrentHashMap<>();
+  private final Map<String, Standing> standings = new ConcurrentHashMap<>();
   private final List<Consumer<RunStatus>> watchers = new CopyOnWriteArrayList<>();
-  private final Subscription<RunStatus> subscription;
+  private final Subscription<Standing> subscription;
 
   public RunBoard(Kafka kafka) {
     subscription =
@@ -27,33 +31,46 @@ public final class RunBoard implements Running {
             this::hear);
   }
 
-  private void hear(String run, Optional<RunStatus> status) {
-    if (status.isEmpty()) {
-      statuses.remove(run);
+  private void hear(String name, Optional<Standing> standing) {
+    if (standing.isEmpty()) {
+      standings.remove(name);
       return;
     }
-    note(status.get());
-    watchers.forEach(watcher -> watcher.accept(status.get()));
+    note(name, standing.get());
+    if (standing.get() instanceof RunStatus run) {
+      watchers.forEach(watcher -> watcher.accept(run));
+    }
   }
 
-  /** Takes in a status from a reply, which can be ahead of the topic. */
-  public void note(RunStatus status) {
-    statuses.merge(
-        status.run(), status, (known, heard) -> heard.version() > known.version() ? heard : known);
+  /** Takes in a standing from a reply, which can be ahead of the topic. */
+  public void note(String name, Standing standing) {
+    standings.merge(
+        name, standing, (known, heard) -> heard.version() > known.version() ? heard : known);
   }
 
-  /** Tells {@code watcher} of every change from now on. */
+  /** Tells {@code watcher} of every change of a run from now on. */
   public Running watch(Consumer<RunStatus> watcher) {
     watchers.add(watcher);
     return () -> watchers.remove(watcher);
   }
 
-  public Optional<RunStatus> find(String run) {
-    return Optional.ofNullable(statuses.get(run));
+  /** What has been heard so far. */
+  public <T extends Standing> Optional<T> peek(String name, Class<T> type) {
+    return Optional.ofNullable(standings.get(name)).filter(type::isInstance).map(type::cast);
   }
 
-  public Stream<RunStatus> all() {
-    return statuses.values().stream();
+  /** Catches up before it says no, because another replica may have just given the name out. */
+  public <T extends Standing> Optional<T> find(String name, Class<T> type) {
+    return peek(name, type)
+        .or(
+            () -> {
+              subscription.catchUp();
+              return peek(name, type);
+            });
+  }
+
+  public <T extends Standing> Stream<T> all(Class<T> type) {
+    return standings.values().stream().filter(type::isInstance).map(type::cast);
   }
 
   @Override

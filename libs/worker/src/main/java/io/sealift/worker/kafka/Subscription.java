@@ -1,5 +1,7 @@
 package io.sealift.worker.kafka;
 
+import static java.util.Objects.requireNonNull;
+
 import io.sealift.core.failure.ErrorCode;
 import io.sealift.core.failure.Failure;
 import io.sealift.core.failure.SealiftException;
@@ -10,6 +12,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BiConsumer;
 import org.apache.kafka.clients.consumer.CloseOptions;
@@ -30,7 +35,9 @@ import org.slf4j.LoggerFactory;
  */
 public final class Subscription<T> implements Running {
   private static final Logger LOG = LoggerFactory.getLogger(Subscription.class);
-  private static final Duration POLL = Duration.ofSeconds(1);
+  private static final Duration POLL = Duration.ofMillis(250);
+  private static final Duration PAUSE = Duration.ofSeconds(1);
+  private static final Duration CATCH_UP = Duration.ofSeconds(10);
 
   /** Where to start. */
   public enum From {
@@ -42,6 +49,9 @@ public final class Subscription<T> implements Running {
   private final BiConsumer<String, Optional<T>> listener;
   private final KafkaConsumer<String, byte[]> consumer;
   private final CompletableFuture<Void> stopped;
+
+  /** Shared by all who have asked to catch up since the listener last looked. */
+  private final AtomicReference<CompletableFuture<Void>> wanted = new AtomicReference<>();
 
   /**
    * Returns once it has caught up with the topic's end.
@@ -69,7 +79,8 @@ public final class Subscription<T> implements Running {
             new StringDeserializer(),
             new ByteArrayDeserializer());
     try {
-      catchUp(topic, from);
+      assign(topic);
+      reachEnd(from);
     } catch (KafkaException e) {
       consumer.close(CloseOptions.timeout(Duration.ZERO));
       throw new SealiftException(
@@ -80,7 +91,7 @@ public final class Subscription<T> implements Running {
     stopped = CompletableFuture.runAsync(this::listen, task -> new Thread(task, topic).start());
   }
 
-  private void catchUp(String topic, From from) {
+  private void assign(String topic) {
     List<TopicPartition> partitions =
         consumer.partitionsFor(topic).stream()
             .map(info -> new TopicPartition(topic, info.partition()))
@@ -89,7 +100,11 @@ public final class Subscription<T> implements Running {
       throw new KafkaException("the broker does not know it");
     }
     consumer.assign(partitions);
-    for (Map.Entry<TopicPartition, Long> end : consumer.endOffsets(partitions).entrySet()) {
+  }
+
+  private void reachEnd(From from) {
+    for (Map.Entry<TopicPartition, Long> end :
+        consumer.endOffsets(consumer.assignment()).entrySet()) {
       if (from == From.NOW) {
         consumer.seek(end.getKey(), end.getValue());
       }
@@ -99,16 +114,34 @@ public final class Subscription<T> implements Running {
     }
   }
 
+  /** Waits until all that was committed before the call has been delivered. */
+  public void catchUp() {
+    CompletableFuture<Void> caughtUp =
+        wanted.updateAndGet(known -> known == null ? new CompletableFuture<>() : known);
+    try {
+      requireNonNull(caughtUp).copy().orTimeout(CATCH_UP.toMillis(), TimeUnit.MILLISECONDS).join();
+    } catch (CompletionException e) {
+
+      throw new SealiftException(
+          Failure.retryable(ErrorCode.KAFKA_UNAVAILABLE, "Kafka did not answer."));
+    }
+  }
+
   private void listen() {
     while (true) {
       try {
         consumer.poll(POLL).forEach(this::deliver);
+        CompletableFuture<Void> caughtUp = wanted.getAndSet(null);
+        if (caughtUp != null) {
+          reachEnd(From.BEGINNING);
+          caughtUp.complete(null);
+        }
       } catch (WakeupException e) {
         consumer.close(CloseOptions.timeout(Duration.ZERO));
         return;
       } catch (KafkaException e) {
         LOG.warn("Cannot read from Kafka: {}", e.getMessage());
-        LockSupport.parkNanos(POLL.toNanos());
+        LockSupport.parkNanos(PAUSE.toNanos());
       }
     }
   }

@@ -3,11 +3,9 @@ package io.sealift.worker.node;
 import io.sealift.core.failure.SealiftException;
 import io.smallrye.config.ConfigSourceContext;
 import io.smallrye.config.ConfigSourceFactory;
-import io.smallrye.config.ConfigValue;
 import io.smallrye.config.PropertiesConfigSource;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import org.eclipse.microprofile.config.spi.ConfigSource;
 
 /** Tells Quarkus what Sealift's settings say of the management port and the logs. */
@@ -17,13 +15,7 @@ public final class QuarkusSettings implements ConfigSourceFactory {
 
   @Override
   public Iterable<ConfigSource> getConfigSources(ConfigSourceContext context) {
-    Settings settings =
-        new Settings(
-            Values.of(
-                property ->
-                    Optional.ofNullable(context.getValue(property))
-                        .map(ConfigValue::getValue)
-                        .filter(value -> !value.isEmpty())));
+    Settings settings = Settings.of(context);
     try {
       return List.of(new PropertiesConfigSource(properties(settings), "sealift", ORDINAL));
     } catch (SealiftException refusedOnceLogsWork) {

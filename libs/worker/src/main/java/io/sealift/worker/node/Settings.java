@@ -6,11 +6,14 @@ import io.sealift.core.port.ConnectionSettings;
 import io.sealift.core.port.PayloadStore;
 import io.sealift.core.work.Stage;
 import io.sealift.worker.kafka.Kafka;
+import io.smallrye.config.ConfigSourceContext;
+import io.smallrye.config.ConfigValue;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import org.eclipse.microprofile.config.Config;
 
 /**
@@ -30,6 +33,22 @@ public final class Settings {
 
   public static Settings of(Config config) {
     return new Settings(Values.of(config));
+  }
+
+  /**
+   * For a source of Quarkus's own configuration, which is asked before there is a {@link Config}.
+   */
+  public static Settings of(ConfigSourceContext context) {
+    return from(
+        property ->
+            Optional.ofNullable(context.getValue(property))
+                .map(ConfigValue::getValue)
+                .filter(value -> !value.isEmpty()));
+  }
+
+  /** {@code properties} is asked by whole names, such as {@code sealift.url}. */
+  public static Settings from(Function<String, Optional<String>> properties) {
+    return new Settings(Values.of(properties));
   }
 
   /** These settings with some replaced; names have no {@code sealift.} prefix. */

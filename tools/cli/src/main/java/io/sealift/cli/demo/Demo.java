@@ -10,8 +10,8 @@ import io.sealift.cli.screen.RunView;
 import io.sealift.cli.screen.Screen;
 import io.sealift.core.failure.ErrorCode;
 import io.sealift.core.failure.SealiftException;
-import io.sealift.journal.api.ManifestFolder;
-import io.sealift.journal.api.Trigger;
+import io.sealift.journal.transfer.ManifestFolder;
+import io.sealift.journal.trigger.Trigger;
 import io.sealift.proto.json.RunDocument;
 import io.sealift.sandbox.ClickHouseHttp;
 import io.sealift.sandbox.Endpoint;
@@ -156,7 +156,8 @@ public final class Demo {
     screen.line("\n" + text.indent(4));
     Files.writeString(playground.directory().resolve("orders.yaml"), text);
     RunDocument status =
-        Follower.owner(pipeline, context).follow(pipeline.runs().start("orders", trigger));
+        Follower.owner(pipeline, context)
+            .follow((RunDocument) pipeline.desk().start("orders", trigger));
     runs.add(status);
     RunView.show(screen, status, Optional.empty());
     if (status.receipt() != null) {

@@ -3,7 +3,7 @@ package io.sealift.cli.local;
 import io.sealift.cli.Context;
 import io.sealift.core.failure.ErrorCode;
 import io.sealift.core.failure.SealiftException;
-import io.sealift.journal.api.ManifestFolder;
+import io.sealift.journal.transfer.ManifestFolder;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;

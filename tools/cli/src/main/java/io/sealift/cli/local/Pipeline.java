@@ -7,8 +7,10 @@ import io.sealift.core.run.RunStatus;
 import io.sealift.extractor.ExtractorService;
 import io.sealift.importer.ImporterService;
 import io.sealift.journal.JournalHost;
-import io.sealift.journal.api.ManifestFolder;
-import io.sealift.journal.api.Runs;
+import io.sealift.journal.api.Backend;
+import io.sealift.journal.operate.Desk;
+import io.sealift.journal.transfer.ManifestFolder;
+import io.sealift.journal.transfer.Transfers;
 import io.sealift.proto.Topics;
 import io.sealift.publisher.PublisherService;
 import io.sealift.sandbox.KafkaBroker;
@@ -35,7 +37,8 @@ public final class Pipeline implements AutoCloseable {
   private final KafkaBroker broker;
   private final Node node;
   private final RunBoard board;
-  private final Runs runs;
+  private final Desk desk;
+  private final ManifestFolder manifests;
 
   /** Starts the broker and reads the runs' statuses. No work moves until the services start. */
   public Pipeline(Path directory, Settings given, ManifestFolder manifests) {
@@ -62,7 +65,8 @@ public final class Pipeline implements AutoCloseable {
       broker.close();
       throw e;
     }
-    runs = new Runs(node, board, manifests);
+    this.manifests = manifests;
+    desk = new Desk(node, new Transfers(manifests, board), System.getProperty("user.name"));
   }
 
   /** The workers die only with the journal, so a short lease just speeds up a restart. */
@@ -99,7 +103,7 @@ public final class Pipeline implements AutoCloseable {
   }
 
   public void startJournal() {
-    node.keep(new JournalHost(node));
+    node.keep(new JournalHost(node, manifests));
   }
 
   public void startStages() {
@@ -112,8 +116,13 @@ public final class Pipeline implements AutoCloseable {
     node.announceStarted();
   }
 
-  public Runs runs() {
-    return runs;
+  /** Fires schedules from now on, and answers the API. */
+  public void serve(Backend backend) {
+    backend.open(node, desk);
+  }
+
+  public Desk desk() {
+    return desk;
   }
 
   public RunBoard board() {
@@ -121,7 +130,7 @@ public final class Pipeline implements AutoCloseable {
   }
 
   public Stream<RunStatus> unfinished() {
-    return board.all().filter(RunStatus::busy);
+    return board.all(RunStatus.class).filter(RunStatus::busy);
   }
 
   /** Waits for all runs, unless one is stalled. The next start takes up what is left. */

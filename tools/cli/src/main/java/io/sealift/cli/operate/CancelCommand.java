@@ -2,17 +2,17 @@ package io.sealift.cli.operate;
 
 import io.sealift.cli.Context;
 import io.sealift.cli.Follower;
-import io.sealift.journal.api.Operations;
-import io.sealift.proto.json.RunDocument;
+import io.sealift.journal.operate.Operations;
+import io.sealift.proto.json.Started;
 import picocli.CommandLine.Command;
 
 @Command(
     name = "cancel",
-    description = "Stop a run. If its rows were committed first, it succeeds.")
+    description = "Stop a run or a series. Rows that were committed first stay.")
 public final class CancelCommand extends RunAction {
   @Override
-  RunDocument act(Operations operations) {
-    return operations.cancel(run);
+  Started act(Operations operations) {
+    return ofRunOrSeries(() -> operations.cancel(run), () -> operations.cancelSeries(run));
   }
 
   @Override

@@ -2,7 +2,7 @@ package io.sealift.cli.operate;
 
 import io.sealift.cli.Context;
 import io.sealift.cli.Follower;
-import io.sealift.journal.api.Operations;
+import io.sealift.journal.operate.Operations;
 import io.sealift.proto.json.RunDocument;
 import picocli.CommandLine.Command;
 

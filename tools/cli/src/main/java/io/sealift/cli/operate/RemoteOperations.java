@@ -3,16 +3,24 @@ package io.sealift.cli.operate;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
 import io.sealift.core.failure.ErrorCode;
 import io.sealift.core.failure.Failure;
 import io.sealift.core.failure.SealiftException;
-import io.sealift.journal.api.Operations;
-import io.sealift.journal.api.Trigger;
+import io.sealift.core.run.RunState;
+import io.sealift.journal.operate.Operations;
+import io.sealift.journal.operate.Paging;
+import io.sealift.journal.trigger.Trigger;
+import io.sealift.proto.json.AuditDocument;
 import io.sealift.proto.json.ErrorDocument;
 import io.sealift.proto.json.GarbageDocument;
 import io.sealift.proto.json.Json;
 import io.sealift.proto.json.ProblemDocument;
 import io.sealift.proto.json.RunDocument;
+import io.sealift.proto.json.RunPage;
+import io.sealift.proto.json.SeriesDocument;
+import io.sealift.proto.json.Started;
+import io.sealift.proto.json.TransferPage;
 import java.io.IOException;
 import java.net.URI;
 import java.net.URLEncoder;
@@ -20,6 +28,8 @@ import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.time.Duration;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Operations through a server's API. */
 final class RemoteOperations implements Operations {
@@ -31,15 +41,72 @@ final class RemoteOperations implements Operations {
           .connectTimeout(Duration.ofSeconds(10))
           .build();
   private final String url;
+  private final Optional<String> token;
 
-  RemoteOperations(String url) {
+  RemoteOperations(String url, Optional<String> token) {
+    this.token = token.map(String::strip);
+    if (!this.token.orElse("").matches("[!-~]*")) {
+      throw new SealiftException(
+          ErrorCode.CONFIGURATION_INVALID,
+          "Set SEALIFT_TOKEN to the token alone: ASCII characters with no space.");
+    }
     this.url = url.strip().replaceAll("/+$", "");
   }
 
   @Override
-  public RunDocument start(String transfer, Trigger trigger) {
+  public Started start(String transfer, Trigger trigger) {
+    JsonNode started =
+        call("POST", "transfers/" + segment(transfer) + "/runs", Json.of(trigger), JsonNode.class);
+    return started.has("steps")
+        ? parse(started.toString(), SeriesDocument.class)
+        : parse(started.toString(), RunDocument.class);
+  }
+
+  @Override
+  public SeriesDocument backfill(String transfer, Trigger trigger) {
     return call(
-        "POST", "transfers/" + segment(transfer) + "/runs", Json.of(trigger), RunDocument.class);
+        "POST",
+        "transfers/" + segment(transfer) + "/backfills",
+        Json.of(trigger),
+        SeriesDocument.class);
+  }
+
+  @Override
+  public TransferPage transfers(Paging paging) {
+    return call("GET", "transfers" + query(paging), "", TransferPage.class);
+  }
+
+  @Override
+  public RunPage runs(@Nullable String transfer, @Nullable RunState state, Paging paging) {
+    return call(
+        "GET",
+        "runs" + query(paging) + parameter("&transfer", transfer) + parameter("&state", state),
+        "",
+        RunPage.class);
+  }
+
+  @Override
+  public Optional<String> evidence(String run) {
+    return RunAction.ifFound(() -> send("GET", "runs/" + segment(run) + "/evidence", ""));
+  }
+
+  @Override
+  public SeriesDocument series(String series) {
+    return call("GET", "series/" + segment(series), "", SeriesDocument.class);
+  }
+
+  @Override
+  public SeriesDocument cancelSeries(String series) {
+    return call("POST", "series/" + segment(series) + "/cancel", "", SeriesDocument.class);
+  }
+
+  @Override
+  public AuditDocument audit(String transfer, @Nullable String id) {
+    return call(
+        "POST",
+        "transfers/" + segment(transfer) + "/audits" + parameter("?id", id),
+        "",
+        AuditDocument.class);
   }
 
   @Override
@@ -71,20 +138,31 @@ final class RemoteOperations implements Operations {
     return call("POST", "runs/" + segment(run) + "/" + action, "", RunDocument.class);
   }
 
+  private static String query(Paging paging) {
+    return "?limit=" + paging.limit() + parameter("&after", paging.after());
+  }
+
+  private static String parameter(String name, @Nullable Object value) {
+    return value == null ? "" : name + "=" + segment(value.toString());
+  }
+
   private static String segment(String text) {
     return URLEncoder.encode(text, UTF_8).replace("+", "%20");
   }
 
   private <T> T call(String method, String path, String body, Class<T> type) {
+    return parse(send(method, path, body), type);
+  }
+
+  private String send(String method, String path, String body) {
     try {
-      HttpRequest request =
+      HttpRequest.Builder request =
           HttpRequest.newBuilder(URI.create(url + "/api/v1/" + path))
               .timeout(TIMEOUT)
               .header("Content-Type", "application/json")
-              .method(method, HttpRequest.BodyPublishers.ofString(body))
-              .build();
-      HttpResponse<String> response = http.send(request, HttpResponse.BodyHandlers.ofString());
-      return read(response, type);
+              .method(method, HttpRequest.BodyPublishers.ofString(body));
+      token.ifPresent(given -> request.header("Authorization", "Bearer " + given));
+      return body(http.send(request.build(), HttpResponse.BodyHandlers.ofString()));
     } catch (IllegalArgumentException e) {
       throw new SealiftException(
           ErrorCode.CONFIGURATION_INVALID,
@@ -98,26 +176,30 @@ final class RemoteOperations implements Operations {
     }
   }
 
-  private static <T> T read(HttpResponse<String> response, Class<T> type) {
-    try {
-      if (response.statusCode() / 100 == 2) {
-        return Json.read(response.body(), type);
-      }
-      if (response
-          .headers()
-          .firstValue("Content-Type")
-          .orElse("")
-          .startsWith("application/problem+json")) {
-        throw new SealiftException(
-            Json.read(response.body(), ProblemDocument.class).problems().stream()
-                .map(ErrorDocument::failure)
-                .toList());
-      }
-    } catch (JsonProcessingException e) {
-      throw unavailable("What answers at SEALIFT_URL is not Sealift.");
+  private static String body(HttpResponse<String> response) {
+    if (response.statusCode() / 100 == 2) {
+      return response.body();
+    }
+    if (response
+        .headers()
+        .firstValue("Content-Type")
+        .orElse("")
+        .startsWith(ProblemDocument.MEDIA_TYPE)) {
+      throw new SealiftException(
+          parse(response.body(), ProblemDocument.class).problems().stream()
+              .map(ErrorDocument::failure)
+              .toList());
     }
     throw unavailable(
         "The server at SEALIFT_URL answered with HTTP status " + response.statusCode() + ".");
+  }
+
+  private static <T> T parse(String json, Class<T> type) {
+    try {
+      return Json.read(json, type);
+    } catch (JsonProcessingException e) {
+      throw unavailable("What answers at SEALIFT_URL is not Sealift.");
+    }
   }
 
   private static SealiftException unavailable(String message) {

@@ -5,9 +5,12 @@ import io.sealift.cli.ExitStatus;
 import io.sealift.cli.Follower;
 import io.sealift.cli.Subcommand;
 import io.sealift.cli.screen.RunView;
-import io.sealift.journal.api.Operations;
-import io.sealift.proto.json.RunDocument;
+import io.sealift.core.failure.ErrorCode;
+import io.sealift.core.failure.SealiftException;
+import io.sealift.journal.operate.Operations;
+import io.sealift.proto.json.Started;
 import java.util.Optional;
+import java.util.function.Supplier;
 import picocli.CommandLine.Parameters;
 
 /** A command that does something to one run, and follows it to its end. */
@@ -15,15 +18,34 @@ abstract class RunAction extends Subcommand {
   @Parameters(paramLabel = "RUN", description = "The run's id.")
   String run = "";
 
-  abstract RunDocument act(Operations operations);
+  abstract Started act(Operations operations);
 
   abstract Follower follower(Operations operations, Context context);
 
   @Override
   protected ExitStatus execute(Context context) {
     try (Venue venue = new Venue(context)) {
-      RunDocument last = follower(venue.look(), context).follow(venue.order(this::act));
+      Started last = follower(venue.look(), context).follow(venue.order(this::act));
       return RunView.conclude(context.screen(), last, Optional.empty());
+    }
+  }
+
+  /** An id does not show which of the two it names. */
+  static Started ofRunOrSeries(Supplier<Started> run, Supplier<Started> series) {
+    return ifFound(run)
+        .or(() -> ifFound(series))
+        .orElseThrow(
+            () -> new SealiftException(ErrorCode.NOT_FOUND, "There is no such run or series."));
+  }
+
+  static <T> Optional<T> ifFound(Supplier<T> question) {
+    try {
+      return Optional.of(question.get());
+    } catch (SealiftException e) {
+      if (e.failure().code() != ErrorCode.NOT_FOUND) {
+        throw e;
+      }
+      return Optional.empty();
     }
   }
 }

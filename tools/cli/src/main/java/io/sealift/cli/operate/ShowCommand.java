@@ -3,20 +3,60 @@ package io.sealift.cli.operate;
 import io.sealift.cli.Context;
 import io.sealift.cli.ExitStatus;
 import io.sealift.cli.Subcommand;
+import io.sealift.cli.screen.EvidenceView;
 import io.sealift.cli.screen.RunView;
+import io.sealift.cli.screen.Screen;
+import io.sealift.core.failure.ErrorCode;
+import io.sealift.core.failure.SealiftException;
+import io.sealift.journal.operate.Operations;
+import io.sealift.proto.json.EvidenceDocument;
+import io.sealift.proto.json.RunDocument;
+import io.sealift.proto.json.Started;
 import java.util.Optional;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "show", description = "Show a run.")
+@Command(name = "show", description = "Show a run with its evidence, or a series.")
 public final class ShowCommand extends Subcommand {
-  @Parameters(paramLabel = "RUN", description = "The run's id.")
-  String run = "";
+  @Parameters(paramLabel = "RUN", description = "The id of a run or a series.")
+  String id = "";
+
+  @Option(
+      names = "--evidence",
+      description = "Print only the evidence, as the JSON that is stored.")
+  boolean evidenceOnly;
 
   @Override
   protected ExitStatus execute(Context context) {
+    Screen screen = context.screen();
     try (Venue venue = new Venue(context)) {
-      return RunView.conclude(context.screen(), venue.look().show(run), Optional.empty());
+      Operations operations = venue.look();
+      if (evidenceOnly) {
+        screen.document(
+            operations
+                .evidence(id)
+                .orElseThrow(
+                    () ->
+                        new SealiftException(
+                            ErrorCode.NOT_FOUND,
+                            "The store has no evidence of this run. Only a run that has published"
+                                + " has any.")));
+        return ExitStatus.DONE;
+      }
+      Started found =
+          RunAction.ofRunOrSeries(() -> operations.show(id), () -> operations.series(id));
+      ExitStatus status = RunView.conclude(screen, found, Optional.empty());
+      if (found instanceof RunDocument run && !screen.isJson()) {
+        RunView.showActors(screen, run);
+        if (run.receipt() != null) {
+          operations
+              .evidence(run.run())
+              .map(EvidenceDocument::parse)
+              .ifPresent(evidence -> EvidenceView.show(screen, evidence));
+        }
+      }
+      return status;
     }
   }
 }

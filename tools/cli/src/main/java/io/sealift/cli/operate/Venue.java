@@ -3,7 +3,7 @@ package io.sealift.cli.operate;
 import io.sealift.cli.Context;
 import io.sealift.cli.local.Home;
 import io.sealift.cli.local.Pipeline;
-import io.sealift.journal.api.Operations;
+import io.sealift.journal.operate.Operations;
 import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -26,12 +26,16 @@ final class Venue implements AutoCloseable {
     if (url.isPresent()) {
       home = null;
       pipeline = null;
-      operations = new RemoteOperations(url.get());
+      operations = new RemoteOperations(url.get(), context.settings().token());
     } else {
       home = Home.enter(context);
       pipeline = new Pipeline(home.directory(), context.settings(), home.manifests());
-      operations = pipeline.runs();
+      operations = pipeline.desk();
     }
+  }
+
+  boolean isServer() {
+    return pipeline == null;
   }
 
   /** For looking only: a pipeline that was started here resumes nothing. */

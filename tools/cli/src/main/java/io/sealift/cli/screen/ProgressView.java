@@ -41,7 +41,7 @@ public final class ProgressView implements AutoCloseable {
     }
   }
 
-  public void show(RunDocument status) {
+  void showSetback(RunDocument status) {
     ErrorDocument problem = status.error();
     // A failure that ends the run is printed with the result.
     if (problem != null
@@ -49,6 +49,10 @@ public final class ProgressView implements AutoCloseable {
         && (problem.retryable() || status.stalled())) {
       setback(problem);
     }
+  }
+
+  public void show(RunDocument status) {
+    showSetback(status);
     Instant now = Instant.now();
     Instant admitted = status.timings().admitted();
     if (admitted == null || (status.equals(shown) && now.isBefore(drawn.plus(REDRAW)))) {

@@ -4,6 +4,8 @@ import io.sealift.cli.ExitStatus;
 import io.sealift.proto.json.ErrorDocument;
 import io.sealift.proto.json.ReceiptDocument;
 import io.sealift.proto.json.RunDocument;
+import io.sealift.proto.json.SeriesDocument;
+import io.sealift.proto.json.Started;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
@@ -14,10 +16,36 @@ import java.util.Optional;
 public final class RunView {
   private RunView() {}
 
-  /** Prints a run as a command's result. */
-  public static ExitStatus conclude(Screen screen, RunDocument run, Optional<String> evidence) {
+  /** Prints a run or a series as a command's result. */
+  public static ExitStatus conclude(Screen screen, Started started, Optional<String> evidence) {
+    if (!(started instanceof RunDocument run)) {
+      return SeriesView.conclude(screen, (SeriesDocument) started);
+    }
     screen.result(run, () -> show(screen, run, evidence));
     return ExitStatus.of(run);
+  }
+
+  /** Who asked for a run, and who has acted on it since. */
+  public static void showActors(Screen screen, RunDocument run) {
+    List<List<String>> rows = new ArrayList<>();
+    rows.add(
+        List.of(
+            Figures.word(run.origin().kind()),
+            "by " + run.origin().by(),
+            "at " + run.timings().requested()));
+    run.actions()
+        .forEach(
+            action ->
+                rows.add(
+                    List.of(
+                        Figures.word(action.kind()), "by " + action.by(), "at " + action.at())));
+    screen.line(
+        "\nAsked for "
+            + run.transfer()
+            + ", key "
+            + run.key()
+            + (run.series() == null ? "" : ", in series " + run.series()));
+    screen.table(rows);
   }
 
   public static void show(Screen screen, RunDocument run, Optional<String> evidence) {

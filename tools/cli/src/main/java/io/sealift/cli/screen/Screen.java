@@ -43,6 +43,19 @@ public final class Screen {
     }
   }
 
+  /** Prints JSON that is text already, whether or not JSON was asked for. */
+  public void document(String text) {
+    print(out, text.strip());
+  }
+
+  public boolean isJson() {
+    return json;
+  }
+
+  boolean isTerminal() {
+    return terminal;
+  }
+
   public void refusal(List<Failure> failures) {
     result(RefusalDocument.of(failures), () -> problems(ErrorDocument.of(failures)));
   }

@@ -1,6 +1,9 @@
-package io.sealift.journal.api;
+package io.sealift.journal.operate;
 
+import io.sealift.core.failure.ErrorCode;
 import io.sealift.core.failure.Failure;
+import io.sealift.core.failure.SealiftException;
+import io.sealift.core.work.Command;
 import io.sealift.core.work.Leftover;
 import io.sealift.core.work.Outcome;
 import io.sealift.core.work.Work;
@@ -11,6 +14,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,10 +36,20 @@ final class GarbageRound {
 
   GarbageDocument over(List<String> connections) {
     connections.forEach(
-        connection ->
-            add(connection, journal.errand(connection, new Work.CollectTables(remove), TIMEOUT)));
-    add(null, journal.errand("", new Work.CollectFiles(remove), TIMEOUT));
+        connection -> add(connection, send(connection, new Work.CollectTables(remove))));
+    add(null, send("", new Work.CollectFiles(remove)));
     return new GarbageDocument(items, total, ErrorDocument.of(problems));
+  }
+
+  private Outcome send(String connection, Work work) {
+    return journal
+        .errand(new Command.Errand(UUID.randomUUID().toString(), connection, work), TIMEOUT)
+        .orElseThrow(
+            () ->
+                new SealiftException(
+                    Failure.retryable(
+                        ErrorCode.WORKER_LOST,
+                        "No publisher finished the work in time. Check that one is running.")));
   }
 
   private void add(@Nullable String connection, Outcome outcome) {

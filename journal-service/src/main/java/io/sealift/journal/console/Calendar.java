@@ -1,0 +1,99 @@
+package io.sealift.journal.console;
+
+import io.sealift.core.manifest.Window;
+import io.sealift.core.run.RunState;
+import io.sealift.core.run.RunStatus;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneId;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What each day of a transfer's data has come to, by the runs that the journal remembers. */
+public final class Calendar {
+  /** The first that applies. */
+  public enum Mark {
+    RUNNING,
+    FAILED,
+    DELIVERED,
+    PARTLY_DELIVERED,
+    NOT_DELIVERED
+  }
+
+  /** {@code run} is the one that gave the day its mark. */
+  public record Day(LocalDate date, Mark mark, @Nullable String run) {}
+
+  private record Part(RunStatus run, Window window) {}
+
+  private Calendar() {}
+
+  /** {@code runs} are oldest first. A full refresh counts for the day on which it was asked for. */
+  static List<Day> of(List<RunStatus> runs, ZoneId zone, LocalDate first, LocalDate last) {
+    return first.datesUntil(last.plusDays(1)).map(date -> day(date, runs, zone)).toList();
+  }
+
+  private static Day day(LocalDate date, List<RunStatus> runs, ZoneId zone) {
+    Window day =
+        new Window(
+            date.atStartOfDay(zone).toInstant(), date.plusDays(1).atStartOfDay(zone).toInstant());
+    List<Part> parts =
+        runs.stream()
+            .flatMap(run -> within(day, run).map(window -> new Part(run, window)).stream())
+            .toList();
+    Optional<Part> running =
+        parts.stream().filter(part -> !part.run().state().hasEnded()).findFirst();
+    if (running.isPresent()) {
+      return new Day(date, Mark.RUNNING, running.get().run().run());
+    }
+    for (int i = parts.size() - 1; i >= 0; i--) {
+      Part part = parts.get(i);
+      if (part.run().state() == RunState.FAILED
+          && !covers(parts.subList(i, parts.size()), part.window())) {
+        return new Day(date, Mark.FAILED, part.run().run());
+      }
+    }
+    return published(parts)
+        .reduce((earlier, later) -> later)
+        .map(
+            latest ->
+                new Day(
+                    date,
+                    covers(parts, day) ? Mark.DELIVERED : Mark.PARTLY_DELIVERED,
+                    latest.run().run()))
+        .orElse(new Day(date, Mark.NOT_DELIVERED, null));
+  }
+
+  private static Optional<Window> within(Window day, RunStatus run) {
+    Window window = run.window();
+    if (window == null) {
+      Instant asked = run.timings().requested();
+      return Optional.of(day)
+          .filter(whole -> whole.overlaps(new Window(asked, asked.plusNanos(1))));
+    }
+    return window.overlaps(day)
+        ? Optional.of(
+            new Window(
+                Collections.max(List.of(day.from(), window.from())),
+                Collections.min(List.of(day.to(), window.to()))))
+        : Optional.empty();
+  }
+
+  private static Stream<Part> published(List<Part> parts) {
+    return parts.stream().filter(part -> part.run().receipt() != null);
+  }
+
+  private static boolean covers(List<Part> parts, Window span) {
+    Instant reached = span.from();
+    for (Window window :
+        published(parts).map(Part::window).sorted(Comparator.comparing(Window::from)).toList()) {
+      if (!window.from().isAfter(reached) && window.to().isAfter(reached)) {
+        reached = window.to();
+      }
+    }
+    return !reached.isBefore(span.to());
+  }
+}

@@ -1,0 +1,300 @@
+package io.sealift.journal.operate;
+
+import io.sealift.core.chunk.ChunkId;
+import io.sealift.core.chunk.StoreLayout;
+import io.sealift.core.digest.Fingerprint;
+import io.sealift.core.failure.ErrorCode;
+import io.sealift.core.failure.SealiftException;
+import io.sealift.core.manifest.Manifest;
+import io.sealift.core.manifest.Mode;
+import io.sealift.core.run.Origin;
+import io.sealift.core.run.RunRequest;
+import io.sealift.core.run.RunState;
+import io.sealift.core.run.RunStatus;
+import io.sealift.core.run.SeriesStatus;
+import io.sealift.core.work.ChunkSummary;
+import io.sealift.core.work.Command;
+import io.sealift.core.work.Outcome;
+import io.sealift.core.work.Reply;
+import io.sealift.core.work.Work;
+import io.sealift.journal.transfer.ManifestFolder;
+import io.sealift.journal.transfer.Transfers;
+import io.sealift.journal.trigger.Trigger;
+import io.sealift.proto.json.AuditDocument;
+import io.sealift.proto.json.EvidenceDocument;
+import io.sealift.proto.json.GarbageDocument;
+import io.sealift.proto.json.RunDocument;
+import io.sealift.proto.json.RunPage;
+import io.sealift.proto.json.SeriesDocument;
+import io.sealift.proto.json.Started;
+import io.sealift.proto.json.TransferDocument;
+import io.sealift.proto.json.TransferPage;
+import io.sealift.worker.kafka.RunBoard;
+import io.sealift.worker.node.Node;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Operations on the journal that a node can reach, for one requester. Any replica can answer for
+ * any run.
+ */
+public final class Desk implements Operations {
+  private static final Logger LOG = LoggerFactory.getLogger(Desk.class);
+  private static final Duration TIMEOUT = Duration.ofMinutes(1);
+  private static final Duration GLANCE = Duration.ofSeconds(2);
+
+  /** Shorter than a proxy's patience. */
+  private static final Duration AUDIT_WAIT = Duration.ofSeconds(10);
+
+  private final Node node;
+  private final Transfers transfers;
+  private final EvidenceShelf shelf;
+  private final String by;
+
+  public Desk(Node node, Transfers transfers, String by) {
+    this.node = node;
+    this.transfers = transfers;
+    shelf = new EvidenceShelf(node.store(), new StoreLayout(node.settings().installation()));
+    this.by = by;
+  }
+
+  public Desk as(String requester) {
+    return new Desk(node, transfers, requester);
+  }
+
+  public Transfers overview() {
+    return transfers;
+  }
+
+  @Override
+  public Started start(String transfer, Trigger trigger) {
+    RunRequest request =
+        trigger.request(manifest(transfer), node.settings().patience(), Instant.now());
+    return start(trigger, request, /* recheck= */ false);
+  }
+
+  /** See {@link Command.Submit}. */
+  public Started start(Trigger trigger, RunRequest request, boolean recheck) {
+    LOG.info("{} asks for a run of {}", by, request.manifest().name());
+    Reply reply =
+        ask(
+            request.manifest().target().connection(),
+            trigger.command(submission(), request, Origin.request(by), recheck));
+    if (!(reply instanceof Reply.Series series)) {
+      return run(reply);
+    }
+    RunStatus only = series.run();
+    return only != null
+            && series.status().counts().total() == 1
+            && series.status().window().equals(only.window())
+        ? RunDocument.of(only)
+        : series(reply);
+  }
+
+  @Override
+  public SeriesDocument backfill(String transfer, Trigger trigger) {
+    Manifest manifest = manifest(transfer);
+    LOG.info("{} asks for a backfill of {}", by, manifest.name());
+    return series(
+        ask(
+            manifest.target().connection(),
+            trigger.backfill(submission(), manifest, node.settings().patience(), by)));
+  }
+
+  @Override
+  public TransferPage transfers(Paging paging) {
+    return paging.cut(
+        transfers.all(Instant.now()).stream().map(Transfers.Survey::transfer),
+        TransferDocument::name,
+        TransferPage::new);
+  }
+
+  @Override
+  public RunPage runs(@Nullable String transfer, @Nullable RunState state, Paging paging) {
+    return paging.cut(
+        transfers
+            .board()
+            .all(RunStatus.class)
+            .filter(
+                run ->
+                    (transfer == null || transfer.equals(run.transfer()))
+                        && (state == null || state == run.state())),
+        Desk::latestFirst,
+        (runs, next) -> new RunPage(runs.stream().map(RunDocument::of).toList(), next));
+  }
+
+  /** Steps of a series that start within one millisecond have no order to speak of. */
+  private static String latestFirst(RunStatus run) {
+    return HexFormat.of().toHexDigits(Long.MAX_VALUE - run.timings().requested().toEpochMilli())
+        + run.run();
+  }
+
+  @Override
+  public RunDocument show(String run) {
+    return transfers
+        .board()
+        .find(run, RunStatus.class)
+        .map(RunDocument::of)
+        .or(() -> shelf.find(run).map(EvidenceDocument::parse).map(EvidenceDocument::asRun))
+        .orElseThrow(() -> notFound("run"));
+  }
+
+  @Override
+  public Optional<String> evidence(String run) {
+    return shelf.find(run);
+  }
+
+  /** Up to {@code most} of the latest chunks that the journal still has. It gives up quickly. */
+  public List<ChunkSummary> latestChunks(String run, int most) {
+    RunStatus status = status(run);
+    ChunkId first =
+        new ChunkId(
+            run, status.extraction(), Math.max(0, status.progress().drafted().chunks() - most));
+    return ((Reply.Chunks)
+            node.journal().ask(status.connection(), new Command.ListChunks(first), GLANCE))
+        .chunks();
+  }
+
+  @Override
+  public RunDocument cancel(String run) {
+    return run(ask(status(run).connection(), new Command.Cancel(run, by)));
+  }
+
+  @Override
+  public RunDocument retry(String run) {
+    RunStatus failed = status(run);
+    if (failed.state() != RunState.FAILED && failed.state() != RunState.CANCELLED) {
+      throw new SealiftException(
+          ErrorCode.REQUEST_INVALID, "Only a run that failed or was cancelled can be retried.");
+    }
+    Manifest manifest = manifest(failed.transfer());
+    if ((failed.window() == null) != (manifest.mode() == Mode.FULL_REFRESH)) {
+      throw new SealiftException(
+          ErrorCode.REQUEST_INVALID,
+          "The transfer's mode has changed since this run. Start a new one.");
+    }
+    RunRequest request =
+        new RunRequest(
+            manifest, failed.key(), failed.window(), failed.takeOver(), node.settings().patience());
+    // It keeps its kind, so that a scheduled window that is retried moves the checkpoint.
+    return run(
+        ask(
+            manifest.target().connection(),
+            new Command.Submit(
+                submission(),
+                request,
+                new Origin(failed.origin().kind(), by),
+                /* recheck= */ false)));
+  }
+
+  @Override
+  public RunDocument reconcile(String run) {
+    return run(ask(status(run).connection(), new Command.Reconcile(run, by)));
+  }
+
+  @Override
+  public SeriesDocument series(String series) {
+    return SeriesDocument.of(seriesStatus(series));
+  }
+
+  @Override
+  public SeriesDocument cancelSeries(String series) {
+    return series(ask(seriesStatus(series).connection(), new Command.CancelSeries(series, by)));
+  }
+
+  @Override
+  public AuditDocument audit(String transfer, @Nullable String id) {
+    Manifest manifest = manifest(transfer);
+    if (id == null) {
+      LOG.info("{} asks for an audit of {}", by, manifest.name());
+    } else if (!id.matches("[0-9a-f-]{36}")) {
+      throw new SealiftException(
+          ErrorCode.REQUEST_INVALID, "The id must be that of an audit that was started.");
+    }
+    String audit = id == null ? submission() : id;
+    Command.Errand errand =
+        new Command.Errand(
+            new Fingerprint().add(transfer, audit).hex(),
+            manifest.target().connection(),
+            new Work.AuditTarget(manifest));
+    Outcome outcome = node.journal().errand(errand, AUDIT_WAIT).orElse(null);
+    if (outcome instanceof Outcome.Failed failed) {
+      throw new SealiftException(failed.failures());
+    }
+    return outcome instanceof Outcome.Audited audited
+        ? AuditDocument.of(audit, transfer, audited.audit())
+        : AuditDocument.running(audit, transfer);
+  }
+
+  @Override
+  public GarbageDocument collectGarbage(boolean remove) {
+    LOG.info("{} asks to {} leftovers", by, remove ? "remove" : "list");
+    Stream<String> configured =
+        transfers.manifests().entries().stream()
+            .map(ManifestFolder.Entry::manifest)
+            .filter(Objects::nonNull)
+            .map(manifest -> manifest.target().connection());
+    // A run that was never admitted made no table, and its connection may never have existed.
+    Stream<String> used =
+        transfers
+            .board()
+            .all(RunStatus.class)
+            .filter(status -> status.timings().admitted() != null)
+            .map(RunStatus::connection);
+    return new GarbageRound(node.journal(), remove)
+        .over(Stream.concat(configured, used).distinct().sorted().toList());
+  }
+
+  private Manifest manifest(String transfer) {
+    return transfers.manifests().get(transfer);
+  }
+
+  private RunStatus status(String run) {
+    return transfers.board().find(run, RunStatus.class).orElseThrow(() -> notFound("run"));
+  }
+
+  private SeriesStatus seriesStatus(String series) {
+    return transfers
+        .board()
+        .find(SeriesStatus.name(series), SeriesStatus.class)
+        .orElseThrow(() -> notFound("series"));
+  }
+
+  private static SealiftException notFound(String thing) {
+    return new SealiftException(ErrorCode.NOT_FOUND, "There is no such " + thing + ".");
+  }
+
+  private static String submission() {
+    return UUID.randomUUID().toString();
+  }
+
+  /** Notes what the reply shows, so that the requester's next look is no older than this answer. */
+  private Reply ask(String connection, Command command) {
+    Reply reply = node.journal().ask(connection, command, TIMEOUT);
+    RunBoard board = transfers.board();
+    if (reply instanceof Reply.Series series) {
+      board.note(SeriesStatus.name(series.status().series()), series.status());
+      Optional.ofNullable(series.run()).ifPresent(run -> board.note(run.run(), run));
+    } else if (reply instanceof Reply.Status run) {
+      board.note(run.status().run(), run.status());
+    }
+    return reply;
+  }
+
+  private static RunDocument run(Reply reply) {
+    return RunDocument.of(((Reply.Status) reply).status());
+  }
+
+  private static SeriesDocument series(Reply reply) {
+    return SeriesDocument.of(((Reply.Series) reply).status());
+  }
+}

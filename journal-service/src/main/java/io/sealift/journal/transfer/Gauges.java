@@ -1,0 +1,126 @@
+package io.sealift.journal.transfer;
+
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.MultiGauge;
+import io.micrometer.core.instrument.Tags;
+import io.sealift.core.run.RunState;
+import io.sealift.core.run.RunStatus;
+import io.sealift.core.run.StageWork;
+import io.sealift.core.work.Stage;
+import io.sealift.proto.json.TransferDocument;
+import io.sealift.proto.json.TransferDocument.Health;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * The gauges of the whole installation. Every replica hears the same statuses, and so exports the
+ * same values.
+ */
+public final class Gauges implements Runnable {
+  private final Transfers transfers;
+  private final Family work;
+  private final Family runs;
+  private final Family spool;
+  private final Family ages;
+  private final Family healths;
+
+  /** The series of one name. Each is registered once, so that no scrape finds one missing. */
+  private static final class Family {
+    private final MultiGauge gauge;
+    private volatile Map<Tags, Long> values = Map.of();
+
+    Family(MeterRegistry registry, String name, String description) {
+      gauge = MultiGauge.builder(name).description(description).register(registry);
+    }
+
+    void set(Map<Tags, Long> latest) {
+      values = latest;
+      gauge.register(
+          latest.keySet().stream()
+              .<MultiGauge.Row<?>>map(
+                  tags -> MultiGauge.Row.of(tags, () -> values.getOrDefault(tags, 0L)))
+              .toList());
+    }
+  }
+
+  public Gauges(Transfers transfers, MeterRegistry registry) {
+    this.transfers = transfers;
+    work = new Family(registry, "sealift.work", "Tasks that wait for a worker, or that one holds");
+    runs = new Family(registry, "sealift.runs", "Runs that have not ended");
+    spool =
+        new Family(
+            registry, "sealift.spool.bytes", "Payloads that are not yet verified in SQL Server");
+    ages =
+        new Family(
+            registry,
+            "sealift.transfer.last.success.age.seconds",
+            "Since the latest publication, apart from backfills");
+    healths = new Family(registry, "sealift.transfer.health", "1 for a transfer's present health");
+  }
+
+  @Override
+  public void run() {
+    measureRuns(transfers.board().all(RunStatus.class).filter(RunStatus::busy).toList());
+    measureTransfers(Instant.now());
+  }
+
+  private void measureRuns(List<RunStatus> busy) {
+    Map<Tags, Long> tasks = new HashMap<>();
+    Stream.concat(
+            Stream.of(Stage.values()).map(stage -> new StageWork(stage, 0, 0)),
+            busy.stream().flatMap(run -> run.work().stream()))
+        .forEach(
+            open -> {
+              tasks.merge(
+                  Tags.of("stage", word(open.stage()), "state", "waiting"),
+                  (long) open.waiting(),
+                  Long::sum);
+              tasks.merge(
+                  Tags.of("stage", word(open.stage()), "state", "running"),
+                  (long) open.running(),
+                  Long::sum);
+            });
+    work.set(tasks);
+    runs.set(
+        Stream.of(RunState.values())
+            .filter(state -> !state.hasEnded())
+            .collect(
+                Collectors.toMap(
+                    state -> Tags.of("state", word(state)),
+                    state -> busy.stream().filter(run -> run.state() == state).count())));
+    spool.set(
+        Map.of(
+            Tags.empty(),
+            busy.stream()
+                .map(RunStatus::progress)
+                .mapToLong(progress -> progress.drafted().bytes() - progress.verified().bytes())
+                .sum()));
+  }
+
+  private void measureTransfers(Instant now) {
+    Map<Tags, Long> seconds = new HashMap<>();
+    Map<Tags, Long> flags = new HashMap<>();
+    for (Transfers.Survey survey : transfers.all(now)) {
+      TransferDocument transfer = survey.transfer();
+      Tags name = Tags.of("transfer", transfer.name());
+      Optional.ofNullable(transfer.lastSuccess())
+          .ifPresent(last -> seconds.put(name, Duration.between(last.at(), now).toSeconds()));
+      for (Health health : Health.values()) {
+        flags.put(name.and("health", word(health)), health == transfer.health() ? 1L : 0L);
+      }
+    }
+    ages.set(seconds);
+    healths.set(flags);
+  }
+
+  private static String word(Enum<?> constant) {
+    return constant.name().toLowerCase(Locale.ROOT);
+  }
+}

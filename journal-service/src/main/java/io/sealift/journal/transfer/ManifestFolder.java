@@ -1,0 +1,156 @@
+package io.sealift.journal.transfer;
+
+import io.sealift.core.failure.ErrorCode;
+import io.sealift.core.failure.Failure;
+import io.sealift.core.failure.SealiftException;
+import io.sealift.core.manifest.Manifest;
+import io.sealift.core.manifest.ManifestReader;
+import io.sealift.core.manifest.NearestName;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.nio.file.attribute.FileTime;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The manifests in one directory, as they are now. A file is parsed again only when it has changed.
+ */
+public final class ManifestFolder {
+  private static final Pattern MANIFEST =
+      Pattern.compile("([^.].*)\\.ya?ml", Pattern.CASE_INSENSITIVE);
+
+  /**
+   * One transfer: its manifest, or what is wrong with it.
+   *
+   * @param name for a broken file, the name that it last gave, or else the file's own
+   */
+  public record Entry(
+      Path file, String name, @Nullable Manifest manifest, List<Failure> problems) {}
+
+  /** Of the file behind any links, so that a ConfigMap's swap of a link counts as a change. */
+  private record Stamp(@Nullable Object identity, FileTime modified, long size) {}
+
+  private record Reading(Optional<Stamp> stamp, Entry entry) {}
+
+  private final Path directory;
+  private Map<Path, Reading> readings = Map.of();
+
+  public ManifestFolder(Path directory) {
+    if (!Files.isDirectory(directory)) {
+      throw new SealiftException(
+          ErrorCode.CONFIGURATION_INVALID,
+          "There is no directory of manifests at " + directory + ".");
+    }
+    this.directory = directory;
+  }
+
+  /** By name. */
+  public synchronized List<Entry> entries() {
+    try (Stream<Path> files = Files.list(directory)) {
+      readings =
+          files
+              .filter(file -> MANIFEST.matcher(file.getFileName().toString()).matches())
+              .collect(Collectors.toMap(file -> file, this::current));
+    } catch (IOException | UncheckedIOException e) {
+      throw new SealiftException(
+          ErrorCode.CONFIGURATION_INVALID, "Cannot list the manifests in " + directory + ".");
+    }
+    return byName(readings.values().stream().map(Reading::entry));
+  }
+
+  /** Files that define the same transfer become one entry, which is broken. */
+  public static List<Entry> byName(Stream<Entry> files) {
+    Map<String, Entry> named = new TreeMap<>();
+    files
+        .sorted(Comparator.comparing(Entry::file))
+        .forEach(entry -> named.merge(entry.name(), entry, ManifestFolder::clash));
+    return List.copyOf(named.values());
+  }
+
+  private static Entry clash(Entry one, Entry other) {
+    Failure twice =
+        Failure.of(
+            ErrorCode.MANIFEST_INVALID,
+            "Both "
+                + one.file()
+                + " and "
+                + other.file()
+                + " define the transfer '"
+                + one.name()
+                + "'. Rename one.");
+    return new Entry(
+        one.file(),
+        one.name(),
+        null,
+        Stream.of(List.of(twice), one.problems(), other.problems()).flatMap(List::stream).toList());
+  }
+
+  public Entry entry(String name) {
+    List<Entry> entries = entries();
+    return entries.stream()
+        .filter(entry -> entry.name().equals(name))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                new SealiftException(
+                    ErrorCode.NOT_FOUND,
+                    "No manifest defines this transfer."
+                        + NearestName.hint(name, entries.stream().map(Entry::name).toList())));
+  }
+
+  public Manifest get(String name) {
+    Entry entry = entry(name);
+    return Optional.ofNullable(entry.manifest())
+        .orElseThrow(() -> new SealiftException(entry.problems()));
+  }
+
+  private Reading current(Path file) {
+    // The stamp is taken first, so a change during the reading shows the next time.
+    Optional<Stamp> stamp = stamp(file);
+    Reading last = readings.get(file);
+    if (last != null && stamp.isPresent() && last.stamp().equals(stamp)) {
+      return last;
+    }
+    Entry entry = read(file);
+
+    return new Reading(
+        stamp,
+        last != null && entry.manifest() == null
+            ? new Entry(file, last.entry().name(), null, entry.problems())
+            : entry);
+  }
+
+  private static Optional<Stamp> stamp(Path file) {
+    try {
+      BasicFileAttributes attributes = Files.readAttributes(file, BasicFileAttributes.class);
+      return Optional.of(
+              new Stamp(attributes.fileKey(), attributes.lastModifiedTime(), attributes.size()))
+          .filter(stamp -> Files.isReadable(file));
+    } catch (IOException e) {
+      return Optional.empty();
+    }
+  }
+
+  public static Entry read(Path file) {
+    try {
+      Manifest manifest = ManifestReader.read(file);
+      return new Entry(file, manifest.name(), manifest, List.of());
+    } catch (SealiftException e) {
+      return new Entry(
+          file,
+          MANIFEST.matcher(String.valueOf(file.getFileName())).replaceFirst("$1"),
+          null,
+          e.failures());
+    }
+  }
+}

@@ -1,0 +1,69 @@
+package io.sealift.journal.trigger;
+
+import io.sealift.core.failure.ErrorCode;
+import io.sealift.core.failure.SealiftException;
+import io.sealift.core.manifest.Manifest;
+import io.sealift.core.manifest.Window;
+import io.sealift.core.manifest.Windows;
+import io.sealift.core.run.Origin;
+import io.sealift.core.run.RunRequest;
+import io.sealift.core.run.SeriesStatus;
+import io.sealift.core.work.Command;
+import java.time.Duration;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/** What a requester adds to a manifest. Every field may be left out. */
+public record Trigger(
+    @Nullable String key, @Nullable String from, @Nullable String to, boolean takeOver) {
+  public static Trigger parse(byte[] json) {
+    Fields fields = json.length == 0 ? Fields.NONE : Fields.parse(json, "The body");
+    fields.allowOnly("key", "from", "to", "take_over");
+    return new Trigger(
+        fields.text("key"), fields.text("from"), fields.text("to"), fields.flag("take_over"));
+  }
+
+  /** With no bounds, its window is all that a schedule would replace at {@code time}. */
+  public RunRequest request(Manifest manifest, Duration patience, Instant time) {
+    return new RunRequest(
+        manifest,
+        RunRequest.keyOrRandom(key),
+        Windows.resolve(manifest, from, to, time),
+        takeOver,
+        patience);
+  }
+
+  /**
+   * One run, or a series with a run for each step when a window has no bounds. See {@link
+   * Command.Submit}.
+   */
+  public Command command(String submission, RunRequest request, Origin origin, boolean recheck) {
+    return request.window() != null && from == null
+        ? begin(submission, request, origin, recheck)
+        : new Command.Submit(submission, request, origin, recheck);
+  }
+
+  /** With no key, the span is the key, so that the same backfill goes on where it stopped. */
+  public Command backfill(String submission, Manifest manifest, Duration patience, String by) {
+    Window span = Windows.backfill(manifest, from, to, Instant.now());
+    String name =
+        key == null ? "backfill:" + span.from() + "/" + span.to() : RunRequest.keyOrRandom(key);
+    return begin(
+        submission,
+        new RunRequest(manifest, name, span, takeOver, patience),
+        new Origin(Origin.Kind.BACKFILL, by),
+        /* recheck= */ false);
+  }
+
+  private static Command begin(
+      String submission, RunRequest request, Origin origin, boolean recheck) {
+    if (request.key().length() > SeriesStatus.MAX_KEY_LENGTH) {
+      throw new SealiftException(
+          ErrorCode.REQUEST_INVALID,
+          "Each step adds its start to the key, so this key may have "
+              + SeriesStatus.MAX_KEY_LENGTH
+              + " characters.");
+    }
+    return new Command.Begin(submission, request, origin, recheck);
+  }
+}

@@ -1,0 +1,75 @@
+package io.sealift.journal;
+
+import io.sealift.core.digest.Digest;
+import io.sealift.core.failure.ErrorCode;
+import io.sealift.core.failure.Failure;
+import io.sealift.core.manifest.Mode;
+import io.sealift.core.manifest.TableName;
+import io.sealift.core.manifest.Window;
+import io.sealift.core.receipt.Receipt;
+import io.sealift.core.run.Origin;
+import io.sealift.core.run.Progress;
+import io.sealift.core.run.RunState;
+import io.sealift.core.run.RunStatus;
+import io.sealift.core.run.Tally;
+import io.sealift.core.run.Timings;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+
+/** Statuses of runs, as tests of the views need them. */
+public final class RunStatuses {
+  private RunStatuses() {}
+
+  public static Window hours(int from, int to) {
+    Instant start = Instant.parse("2025-01-01T00:00:00Z");
+    return new Window(start.plus(Duration.ofHours(from)), start.plus(Duration.ofHours(to)));
+  }
+
+  public static RunStatus run(
+      String key, RunState state, Window window, Origin.Kind kind, String series) {
+    TableName table = new TableName("dbo", "t");
+    Instant asked = hours(30, 31).from();
+    Failure failure = Failure.of(ErrorCode.QUALITY_FAILED, key);
+    return new RunStatus(
+        key + "/" + state,
+        1,
+        "events",
+        key,
+        "b",
+        table,
+        window,
+        false,
+        new Origin(kind, "test"),
+        series,
+        List.of(),
+        state,
+        1,
+        new Progress(Tally.NONE, Tally.NONE, Tally.NONE, false),
+        List.of(),
+        new Timings(asked, null, null, null, null),
+        state == RunState.SUCCEEDED
+            ? new Receipt(
+                "test",
+                key,
+                "events",
+                key,
+                table,
+                1,
+                Mode.WINDOW,
+                window,
+                List.of(),
+                Digest.EMPTY,
+                "",
+                asked)
+            : null,
+        state == RunState.FAILED ? List.of(failure) : List.of(),
+        List.of(),
+        !state.hasEnded(),
+        state == RunState.RETAINED_UNKNOWN ? failure : null);
+  }
+
+  public static RunStatus run(String key, RunState state, Window window) {
+    return run(key, state, window, Origin.Kind.REQUEST, null);
+  }
+}

@@ -1,0 +1,116 @@
+package io.sealift.journal.transfer;
+
+import static io.sealift.core.run.RunState.ADMITTED;
+import static io.sealift.core.run.RunState.CANCELLED;
+import static io.sealift.core.run.RunState.FAILED;
+import static io.sealift.core.run.RunState.RETAINED_UNKNOWN;
+import static io.sealift.core.run.RunState.SUCCEEDED;
+import static io.sealift.journal.RunStatuses.hours;
+import static io.sealift.journal.RunStatuses.run;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.sealift.core.manifest.Window;
+import io.sealift.core.run.Origin;
+import io.sealift.core.run.RunStatus;
+import io.sealift.core.run.ScheduleStatus;
+import io.sealift.core.run.SeriesStatus;
+import io.sealift.proto.json.TransferDocument.Health;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class HealthTest {
+  private static final Instant FIRED = Instant.parse("2025-01-03T02:15:00Z");
+  private static final Window DAY = hours(0, 24);
+
+  @TempDir Path directory;
+  private String schedule = "{cron: \"15 2 * * *\"}";
+  private List<Window> owed = List.of();
+  private List<SeriesStatus> series = List.of();
+  private Instant now = FIRED.plusSeconds(3600);
+
+  private Health health(RunStatus... runs) throws IOException {
+    Path file =
+        Files.writeString(
+            directory.resolve("events.yaml"),
+            """
+            source: {connection: a, table: t}
+            target: {connection: b, table: t}
+            mode: window
+            window: {column: at, every: 1d}
+            schedule: %s
+            """
+                .formatted(schedule));
+    ScheduleStatus status = new ScheduleStatus(1, FIRED, FIRED, null, null, owed, null);
+    return Transfers.judge(
+            ManifestFolder.read(file),
+            List.of(runs),
+            series,
+            Optional.of(status),
+            Optional.empty(),
+            now)
+        .transfer()
+        .health();
+  }
+
+  @Test
+  void theLatestOutcomeDecidesAndACancelIsNone() throws IOException {
+    assertThat(health()).isEqualTo(Health.IDLE);
+    assertThat(health(run("a", FAILED, DAY), run("b", SUCCEEDED, DAY), run("c", CANCELLED, DAY)))
+        .isEqualTo(Health.FRESH);
+    assertThat(health(run("a", SUCCEEDED, DAY), run("b", ADMITTED, DAY))).isEqualTo(Health.RUNNING);
+    assertThat(health(run("a", SUCCEEDED, DAY), run("b", FAILED, DAY), run("c", CANCELLED, DAY)))
+        .isEqualTo(Health.FAILED);
+    assertThat(health(run("a", FAILED, DAY), run("b", RETAINED_UNKNOWN, DAY)))
+        .isEqualTo(Health.RETAINED);
+  }
+
+  @Test
+  void neitherABackfillNorALaterStepHidesAFailure() throws IOException {
+    assertThat(
+            health(run("a", FAILED, DAY), run("b", SUCCEEDED, DAY, Origin.Kind.BACKFILL, "other")))
+        .isEqualTo(Health.FAILED);
+
+    RunStatus first = run("a", FAILED, DAY, Origin.Kind.REQUEST, "s");
+    RunStatus second = run("b", SUCCEEDED, hours(24, 48), Origin.Kind.REQUEST, "s");
+    series =
+        List.of(
+            new SeriesStatus(
+                "s",
+                1,
+                "events",
+                "k",
+                "b",
+                first.origin(),
+                hours(0, 48),
+                new SeriesStatus.StepCounts(2, 1, 0, 1, 0, 0),
+                null,
+                List.of(new SeriesStatus.StepFailure(DAY, first.run(), first.failures().get(0))),
+                null,
+                FIRED,
+                FIRED));
+    assertThat(health(first, second)).isEqualTo(Health.FAILED);
+    assertThat(health(first, second, run("a", SUCCEEDED, DAY))).isEqualTo(Health.FRESH);
+
+    owed = List.of(DAY);
+    assertThat(health(run("c", SUCCEEDED, hours(24, 48)))).isEqualTo(Health.FAILED);
+  }
+
+  @Test
+  void aScheduleThatHasNotFiredIsOverdueUnlessItIsPaused() throws IOException {
+    now = FIRED.plus(Duration.ofDays(1)).plusSeconds(240);
+    assertThat(health(run("a", SUCCEEDED, DAY))).isEqualTo(Health.FRESH);
+    now = now.plusSeconds(120);
+    assertThat(health(run("a", SUCCEEDED, DAY))).isEqualTo(Health.OVERDUE);
+    schedule = "{cron: \"15 2 * * *\", paused: true}";
+    assertThat(health(run("a", SUCCEEDED, DAY))).isEqualTo(Health.PAUSED);
+    schedule = "{cron: nightly}";
+    assertThat(health()).isEqualTo(Health.BROKEN);
+  }
+}

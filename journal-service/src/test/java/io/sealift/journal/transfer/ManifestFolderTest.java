@@ -1,0 +1,72 @@
+package io.sealift.journal.transfer;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.sealift.core.manifest.Manifest;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class ManifestFolderTest {
+  @TempDir Path directory;
+
+  private static String manifest(String table) {
+    return "source: {connection: a, table: "
+        + table
+        + "}\ntarget: {connection: b, table: t}\nmode: full_refresh\n";
+  }
+
+  /** As the kubelet does: a new directory, and one link moved over another. */
+  private void mount(String version, String text) throws IOException {
+    Path file =
+        Files.writeString(
+            Files.createDirectory(directory.resolve(version)).resolve("events.yaml"), text);
+    Files.setLastModifiedTime(file, java.nio.file.attribute.FileTime.fromMillis(0));
+    Files.move(
+        Files.createSymbolicLink(directory.resolve("..data_tmp"), Path.of(version)),
+        directory.resolve("..data"),
+        StandardCopyOption.ATOMIC_MOVE);
+  }
+
+  @Test
+  void aConfigMapsSwapIsSeenEvenWithTheSameSizeAndTime() throws IOException {
+    mount("..1", manifest("old"));
+    Files.createSymbolicLink(directory.resolve("events.yaml"), Path.of("..data/events.yaml"));
+    ManifestFolder folder = new ManifestFolder(directory);
+    Manifest first = folder.get("events");
+    assertThat(folder.get("events")).isSameAs(first);
+
+    mount("..2", manifest("new"));
+    assertThat(folder.entries())
+        .singleElement()
+        .matches(entry -> entry.manifest().source().table().name().equals("new"));
+  }
+
+  @Test
+  void aBrokenManifestDisablesOnlyItsOwnTransferUnderItsOwnName() throws IOException {
+    Files.writeString(directory.resolve("a.yaml"), manifest("a"));
+    Path other = Files.writeString(directory.resolve("b.yml"), manifest("b") + "name: orders");
+    ManifestFolder folder = new ManifestFolder(directory);
+    assertThat(folder.entries()).map(ManifestFolder.Entry::name).containsExactly("a", "orders");
+
+    Files.writeString(other, manifest("b") + "name: orders\nlimts: {}");
+    assertThatThrownBy(() -> folder.get("orders"))
+        .hasMessageContainingAll("MANIFEST_INVALID", "b.yml:5");
+    assertThat(folder.get("a").name()).isEqualTo("a");
+
+    Files.delete(other);
+    assertThatThrownBy(() -> folder.get("orders")).hasMessageStartingWith("NOT_FOUND");
+  }
+
+  @Test
+  void twoFilesWithOneNameDisableThatTransfer() throws IOException {
+    Files.writeString(directory.resolve("a.yaml"), manifest("a"));
+    Files.writeString(directory.resolve("copy of a.yaml"), manifest("a") + "name: a");
+    assertThatThrownBy(() -> new ManifestFolder(directory).get("a"))
+        .hasMessageContainingAll("a.yaml and", "copy of a.yaml", "Rename one");
+  }
+}

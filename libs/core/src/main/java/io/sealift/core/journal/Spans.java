@@ -1,0 +1,48 @@
+package io.sealift.core.journal;
+
+import io.sealift.core.manifest.Window;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Sets of instants, as lists of windows that are in order and do not touch. */
+final class Spans {
+  private Spans() {}
+
+  static List<Window> with(List<Window> spans, Window added) {
+    List<Window> all = new ArrayList<>(without(spans, added));
+    all.add(added);
+    all.sort(Comparator.comparing(Window::from));
+    List<Window> joined = new ArrayList<>();
+    for (Window span : all) {
+      int last = joined.size() - 1;
+      if (last >= 0 && joined.get(last).to().equals(span.from())) {
+        joined.set(last, new Window(joined.get(last).from(), span.to()));
+      } else {
+        joined.add(span);
+      }
+    }
+    return List.copyOf(joined);
+  }
+
+  static List<Window> without(List<Window> spans, Window removed) {
+    return spans.stream()
+        .flatMap(
+            span ->
+                Stream.of(
+                    new Window(span.from(), earlier(span.to(), removed.from())),
+                    new Window(later(span.from(), removed.to()), span.to())))
+        .filter(part -> part.from().isBefore(part.to()))
+        .toList();
+  }
+
+  static Instant earlier(Instant one, Instant other) {
+    return one.isBefore(other) ? one : other;
+  }
+
+  static Instant later(Instant one, Instant other) {
+    return one.isAfter(other) ? one : other;
+  }
+}

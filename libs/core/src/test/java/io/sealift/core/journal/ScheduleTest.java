@@ -1,0 +1,152 @@
+package io.sealift.core.journal;
+
+import static io.sealift.core.journal.JournalFixture.days;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.sealift.core.manifest.Manifest;
+import io.sealift.core.manifest.Manifests;
+import io.sealift.core.run.Origin;
+import io.sealift.core.run.RunRequest;
+import io.sealift.core.run.RunStatus;
+import io.sealift.core.run.ScheduleStatus;
+import io.sealift.core.work.Command;
+import io.sealift.core.work.Outcome;
+import io.sealift.core.work.Stage;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+class ScheduleTest {
+  private static final String NIGHTLY = "\nschedule: {cron: \"15 2 * * *\"}";
+
+  private final JournalFixture journal = new JournalFixture();
+  private Manifest manifest;
+
+  private void schedule(String window) {
+    manifest = Manifests.of("", "", window + NIGHTLY);
+    fire(10, "12:00");
+    assertThat(journal.offersOf(Stage.INSPECT)).as("runs of a schedule that is new").isEmpty();
+  }
+
+  /** Three replicas say so. */
+  private void fire(int day, String time) {
+    journal.now = Instant.parse("2025-01-%02dT%s:00Z".formatted(day, time));
+    IntStream.range(0, 3).forEach(replica -> journal.send(new Command.Fire(manifest)));
+  }
+
+  private ScheduleStatus status() {
+    return (ScheduleStatus) journal.standings.get(ScheduleStatus.name(manifest));
+  }
+
+  private List<RunStatus> publishAll() {
+    List<RunStatus> runs = new ArrayList<>();
+    while (!journal.offersOf(Stage.INSPECT).isEmpty()) {
+      runs.add(journal.publishNext());
+    }
+    return runs;
+  }
+
+  @Test
+  void aTimeFiresOnceAndItsWindowComesFromItAndNotFromTheClock() {
+    schedule("window: {column: at, every: 1d}");
+    fire(12, "01:00");
+    assertThat(publishAll())
+        .singleElement()
+        .matches(run -> run.window().equals(days(10, 11)))
+        .extracting(RunStatus::key)
+        .isEqualTo("schedule:2025-01-11T02:15:00Z@2025-01-10T00:00:00Z");
+    fire(12, "02:14");
+    assertThat(publishAll()).isEmpty();
+    assertThat(status().checkpoint()).isEqualTo(days(10, 11).to());
+  }
+
+  @Test
+  void afterDowntimeEveryWindowOfTheMissedTimesIsReplacedOnce() {
+    schedule("window: {column: at, every: 1d, replace_last: 2d}");
+    fire(11, "02:15");
+    assertThat(publishAll()).map(RunStatus::window).containsExactly(days(9, 10), days(10, 11));
+    fire(14, "09:00");
+    assertThat(publishAll())
+        .map(RunStatus::window)
+        .containsExactly(days(10, 11), days(11, 12), days(12, 13), days(13, 14));
+  }
+
+  @Test
+  void stepsThatAreShorterThanTheScheduleLeaveNoGap() {
+    schedule("window: {column: at, every: 6h}");
+    fire(11, "02:15");
+    assertThat(publishAll()).hasSize(1);
+    fire(12, "02:15");
+    assertThat(publishAll()).hasSize(4);
+    assertThat(status().checkpoint()).isEqualTo(days(11, 12).to());
+  }
+
+  @Test
+  void missedFullRefreshesCollapseIntoOneAndSoDoThoseThatComeWhileOneRuns() {
+    schedule("");
+    fire(15, "09:00");
+    fire(16, "02:15");
+    fire(17, "02:15");
+    assertThat(publishAll())
+        .map(RunStatus::key)
+        .containsExactly("schedule:2025-01-15T02:15:00Z", "schedule:2025-01-17T02:15:00Z");
+  }
+
+  @Test
+  void aFailedWindowHoldsTheCheckpointAndIsTriedAgainWhileLaterOnesGoOn() {
+    schedule("window: {column: at, every: 1d}");
+    fire(12, "02:15");
+    journal.refuseNext();
+    assertThat(publishAll()).map(RunStatus::window).containsExactly(days(11, 12));
+    assertThat(status().checkpoint()).isEqualTo(days(10, 11).from());
+    assertThat(status().owed()).containsExactly(days(10, 11));
+
+    fire(13, "02:15");
+    assertThat(publishAll()).map(RunStatus::window).containsExactly(days(10, 11), days(12, 13));
+    assertThat(status().checkpoint()).isEqualTo(days(12, 13).to());
+    assertThat(status().owed()).isEmpty();
+  }
+
+  @Test
+  void aRetryMovesTheCheckpointButABackfillOrATriggerNeverDoes() {
+    schedule("window: {column: at, every: 1d}");
+    fire(11, "02:15");
+    RunStatus failed = journal.refuseNext();
+    journal.send(
+        new Command.Begin(
+            "b",
+            new RunRequest(manifest, "fill", days(10, 12), false, Duration.ZERO),
+            new Origin(Origin.Kind.BACKFILL, "test"),
+            false));
+    journal.submit(new RunRequest(manifest, "by hand", days(10, 11), false, Duration.ZERO));
+    assertThat(publishAll()).hasSize(3);
+    assertThat(status().checkpoint()).isEqualTo(days(10, 11).from());
+
+    journal.send(
+        new Command.Submit(
+            "r",
+            new RunRequest(manifest, failed.key(), failed.window(), false, Duration.ZERO),
+            Origin.SCHEDULE,
+            false));
+    journal
+        .stageAndClaimPublication()
+        .report(new Outcome.Published(JournalFixture.receipt("other", failed.window())));
+    assertThat(status().checkpoint()).as("before the evidence").isEqualTo(days(10, 11).from());
+    journal.claim(Stage.CONTROL).report(new Outcome.EvidenceWritten());
+    assertThat(status().checkpoint()).isEqualTo(days(10, 11).to());
+  }
+
+  @Test
+  void aWindowThatFailsSlowlyStarvesNoLaterOne() {
+    schedule("window: {column: at, every: 1d}");
+    fire(12, "02:15");
+    fire(13, "02:15");
+    journal.refuseNext();
+    assertThat(journal.publishNext().window()).isEqualTo(days(11, 12));
+    assertThat(journal.refuseNext().window()).isEqualTo(days(10, 11));
+    assertThat(publishAll()).map(RunStatus::window).containsExactly(days(12, 13));
+  }
+}

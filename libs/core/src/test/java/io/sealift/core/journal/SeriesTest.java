@@ -1,0 +1,155 @@
+package io.sealift.core.journal;
+
+import static io.sealift.core.journal.JournalFixture.ASKED;
+import static io.sealift.core.journal.JournalFixture.days;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.sealift.core.failure.ErrorCode;
+import io.sealift.core.manifest.Limits;
+import io.sealift.core.manifest.Manifest;
+import io.sealift.core.manifest.Manifests;
+import io.sealift.core.manifest.Mode;
+import io.sealift.core.manifest.Window;
+import io.sealift.core.run.Delivery;
+import io.sealift.core.run.Origin;
+import io.sealift.core.run.RunRequest;
+import io.sealift.core.run.RunStatus;
+import io.sealift.core.run.SeriesStatus;
+import io.sealift.core.run.SeriesStatus.StepCounts;
+import io.sealift.core.work.Command;
+import io.sealift.core.work.Reply;
+import io.sealift.core.work.Stage;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class SeriesTest {
+  private static final Manifest DAILY = Manifests.of("", "", "window: {column: at, every: 1d}");
+  private static final Origin BACKFILL = new Origin(Origin.Kind.BACKFILL, "test");
+
+  private final JournalFixture journal = new JournalFixture();
+  private int submissions;
+
+  private Command begin(String key, Window span, Origin origin) {
+    return new Command.Begin(
+        "s" + submissions++, new RunRequest(DAILY, key, span, false, Duration.ZERO), origin, false);
+  }
+
+  private String backfill(Window span) {
+    return ((Reply.Series) journal.send(begin("fill", span, BACKFILL))).status().series();
+  }
+
+  private SeriesStatus status(String series) {
+    return (SeriesStatus) journal.standings.get(SeriesStatus.name(series));
+  }
+
+  @Test
+  void eachStepIsARunWithItsOwnKeyAndAFailedOneStopsNoOther() {
+    String series = backfill(days(1, 4));
+    assertThat(journal.publishNext().key()).isEqualTo("fill@2025-01-01T00:00:00Z");
+    RunStatus refused = journal.refuseNext();
+    assertThat(journal.publishNext().window()).isEqualTo(days(3, 4));
+
+    assertThat(status(series).counts()).isEqualTo(new StepCounts(3, 2, 0, 0, 1, 0));
+    assertThat(status(series).failures())
+        .singleElement()
+        .matches(step -> step.run().equals(refused.run()) && step.window().equals(days(2, 3)));
+    assertThat(status(series).ended()).isNotNull();
+    assertThat(journal.standings).doesNotContainKey(Delivery.name("events"));
+
+    backfill(days(1, 4));
+    assertThat(journal.publishNext().window()).isEqualTo(days(2, 3));
+    assertThat(status(series).counts()).isEqualTo(new StepCounts(3, 1, 2, 0, 0, 0));
+  }
+
+  @Test
+  void aCancelDropsTheWaitingStepsAndTheSameRequestResumes() {
+    Command first = begin("fill", days(1, 11), BACKFILL);
+    String series = ((Reply.Series) journal.send(first)).status().series();
+    journal.publishNext();
+    SeriesStatus cancelled =
+        ((Reply.Series) journal.send(new Command.CancelSeries(series, "shift"))).status();
+    assertThat(cancelled.ended()).isNotNull();
+    assertThat(cancelled.cancelled().by()).isEqualTo("shift");
+    assertThat(cancelled.counts()).isEqualTo(new StepCounts(10, 1, 0, 0, 0, 0));
+
+    journal.send(first);
+    assertThat(journal.offersOf(Stage.INSPECT)).as("a late copy of the request").isEmpty();
+    backfill(days(1, 11));
+    assertThat(journal.publishNext().window()).isEqualTo(days(2, 3));
+  }
+
+  @Test
+  void otherRunsGoAheadOfABackfillsWaitingStepsOnItsTargetAndItsConnection() {
+    journal.maxRuns = 1;
+    String elsewhere = journal.submit(JournalFixture.request("k"));
+    Manifest onSameConnection =
+        new Manifest(
+            "events",
+            DAILY.source(),
+            JournalFixture.request("other", "k", null, Limits.DEFAULT, Duration.ZERO)
+                .manifest()
+                .target(),
+            Mode.WINDOW,
+            DAILY.timezone(),
+            DAILY.window(),
+            List.of(),
+            DAILY.quality(),
+            DAILY.limits(),
+            null);
+    journal.send(
+        new Command.Begin(
+            "s",
+            new RunRequest(onSameConnection, "fill", days(1, 3), false, Duration.ZERO),
+            BACKFILL,
+            false));
+    String sameTarget =
+        journal.submit(new RunRequest(onSameConnection, "now", days(20, 21), false, Duration.ZERO));
+
+    assertThat(journal.publishNext().run()).isEqualTo(elsewhere);
+    assertThat(journal.publishNext().run()).isEqualTo(sameTarget);
+    String between = journal.submit(JournalFixture.request("later"));
+    assertThat(journal.publishNext().window()).isEqualTo(days(1, 2));
+    assertThat(journal.publishNext().run()).isEqualTo(between);
+    assertThat(journal.publishNext().window()).isEqualTo(days(2, 3));
+  }
+
+  @Test
+  void aRequestWithNoBoundsThatComesAgainTheNextDayMeansItsFirstWindow() {
+    journal.send(begin("event", days(1, 2), ASKED));
+    RunStatus first = journal.publishNext();
+    assertThat(((Reply.Series) journal.send(begin("event", days(2, 3), ASKED))).run().run())
+        .isEqualTo(first.run());
+    assertThat(journal.offersOf(Stage.INSPECT)).isEmpty();
+  }
+
+  @Test
+  void aKeyCannotServeTwoSpansOrBothARunAndASeries() {
+    backfill(days(1, 3));
+    journal.submit(new RunRequest(DAILY, "single", days(5, 6), false, Duration.ZERO));
+    assertThat(
+            Stream.of(
+                    begin("fill", days(1, 4), BACKFILL),
+                    new Command.Submit(
+                        "s",
+                        new RunRequest(DAILY, "fill", days(7, 8), false, Duration.ZERO),
+                        ASKED,
+                        false),
+                    begin("single", days(7, 8), ASKED))
+                .map(command -> ((Reply.Refused) journal.send(command)).failure().code()))
+        .containsOnly(ErrorCode.KEY_CONFLICT);
+  }
+
+  @Test
+  void resumingALongBackfillPassesOverItsPublishedStepsAPageAtATime() {
+    int published = Journal.PAGE + 10;
+    String series = backfill(days(1, 1000));
+    IntStream.range(0, published).forEach(step -> journal.publishNext());
+    journal.send(new Command.CancelSeries(series, "test"));
+    backfill(days(1, 1000));
+    assertThat(status(series).counts().repeated()).isEqualTo(Journal.PAGE);
+    assertThat(journal.publishNext().window()).isEqualTo(days(published + 1, published + 2));
+  }
+}

@@ -1,0 +1,43 @@
+package io.sealift.proto.json;
+
+import io.sealift.core.audit.Audit;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An audit, as {@link Audit} explains it.
+ *
+ * @param audit its id, with which to ask again while it is {@code busy}
+ */
+public record AuditDocument(
+    String audit,
+    String transfer,
+    boolean busy,
+    Audit.@Nullable Verdict verdict,
+    @Nullable String summary,
+    @Nullable AuditCounts counts,
+    List<Audit.Finding> findings) {
+
+  public record AuditCounts(
+      int intact, int changed, int unchecked, long rowsRead, long rowsWithoutReceipt) {}
+
+  public static AuditDocument running(String id, String transfer) {
+    return new AuditDocument(id, transfer, true, null, null, null, List.of());
+  }
+
+  public static AuditDocument of(String id, String transfer, Audit audit) {
+    return new AuditDocument(
+        id,
+        transfer,
+        false,
+        audit.verdict(),
+        audit.summary(),
+        new AuditCounts(
+            audit.intact(),
+            audit.changed(),
+            audit.unchecked(),
+            audit.rowsRead(),
+            audit.rowsWithoutReceipt()),
+        audit.findings());
+  }
+}

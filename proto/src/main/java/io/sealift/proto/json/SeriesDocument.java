@@ -1,0 +1,91 @@
+package io.sealift.proto.json;
+
+import io.sealift.core.manifest.Window;
+import io.sealift.core.run.Action;
+import io.sealift.core.run.Origin;
+import io.sealift.core.run.SeriesStatus;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A series' status.
+ *
+ * @param rows of the steps that have a receipt
+ * @param error of the first step that failed
+ * @param currentRun of the step that is under way, or else of the last that was reached
+ * @param failures of the first steps that failed
+ */
+public record SeriesDocument(
+    String series,
+    State state,
+    long rows,
+    @Nullable ErrorDocument error,
+    String transfer,
+    String key,
+    Window window,
+    Origin origin,
+    boolean busy,
+    StepTotals steps,
+    @Nullable String currentRun,
+    List<FailedStep> failures,
+    @Nullable Action cancelled,
+    Instant requested,
+    @Nullable Instant ended)
+    implements Started {
+
+  /** A series has succeeded only when every step has a receipt. */
+  public enum State {
+    RUNNING,
+    SUCCEEDED,
+    FAILED,
+    CANCELLED
+  }
+
+  /** As {@link SeriesStatus.StepCounts}; {@code done} is the sum of the four after it. */
+  public record StepTotals(
+      int total, int done, int published, int repeated, int failed, int refused) {}
+
+  public record FailedStep(Window window, String run, ErrorDocument error) {}
+
+  public static SeriesDocument of(SeriesStatus status) {
+    SeriesStatus.StepCounts counts = status.counts();
+    List<FailedStep> failures =
+        status.failures().stream()
+            .map(
+                step -> new FailedStep(step.window(), step.run(), ErrorDocument.of(step.failure())))
+            .toList();
+    return new SeriesDocument(
+        status.series(),
+        state(status),
+        counts.rows(),
+        failures.isEmpty() ? null : failures.get(0).error(),
+        status.transfer(),
+        status.key(),
+        status.window(),
+        status.origin(),
+        status.ended() == null,
+        new StepTotals(
+            counts.total(),
+            counts.done(),
+            counts.published(),
+            counts.repeated(),
+            counts.failed(),
+            counts.refused()),
+        status.run(),
+        failures,
+        status.cancelled(),
+        status.requested(),
+        status.ended());
+  }
+
+  private static State state(SeriesStatus status) {
+    if (status.ended() == null) {
+      return State.RUNNING;
+    }
+    if (status.counts().allPublished()) {
+      return State.SUCCEEDED;
+    }
+    return status.cancelled() == null ? State.FAILED : State.CANCELLED;
+  }
+}

@@ -1,0 +1,68 @@
+package io.sealift.proto.json;
+
+import io.sealift.core.manifest.Mode;
+import io.sealift.core.manifest.Window;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A transfer at a glance. One whose manifest is broken has {@code problems} in place of its tables.
+ *
+ * @param lastSuccess its latest publication, apart from backfills
+ * @param lastRun the latest that has ended
+ * @param activeRun the oldest that has not
+ * @param troubledRun the one to look at, if the health is retained or failed
+ */
+public record TransferDocument(
+    String name,
+    Health health,
+    String file,
+    @Nullable String source,
+    @Nullable String target,
+    @Nullable Mode mode,
+    @Nullable Timetable schedule,
+    @Nullable Success lastSuccess,
+    @Nullable RunDocument lastRun,
+    @Nullable RunDocument activeRun,
+    @Nullable RunDocument troubledRun,
+    List<ErrorDocument> problems) {
+
+  /** The first that applies. */
+  public enum Health {
+    /** Its manifest cannot be used. */
+    BROKEN,
+    /** A run's outcome is unknown, or its evidence or cleanup keeps failing. */
+    RETAINED,
+    /** Its latest run or series failed, or a scheduled window is still owed. */
+    FAILED,
+    /** Its schedule has not fired, or was still at work when its next time came. */
+    OVERDUE,
+    RUNNING,
+    PAUSED,
+    FRESH,
+    /** It has published nothing yet. */
+    IDLE;
+
+    public boolean needsAttention() {
+      return compareTo(RUNNING) < 0;
+    }
+  }
+
+  /**
+   * A schedule.
+   *
+   * @param next null while it is paused
+   * @param checkpoint the end of the unbroken series of scheduled windows
+   * @param owed spans that were due and have not been published since
+   */
+  public record Timetable(
+      String cron,
+      String timezone,
+      boolean paused,
+      @Nullable Instant next,
+      @Nullable Instant checkpoint,
+      List<Window> owed) {}
+
+  public record Success(String run, Instant at, long rows, @Nullable Window window) {}
+}

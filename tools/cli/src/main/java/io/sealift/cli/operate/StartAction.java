@@ -1,0 +1,46 @@
+package io.sealift.cli.operate;
+
+import io.sealift.cli.Context;
+import io.sealift.cli.ExitStatus;
+import io.sealift.cli.Follower;
+import io.sealift.cli.RequestOptions;
+import io.sealift.cli.Subcommand;
+import io.sealift.cli.screen.RunView;
+import io.sealift.core.failure.ErrorCode;
+import io.sealift.core.failure.SealiftException;
+import io.sealift.journal.operate.Operations;
+import io.sealift.proto.json.Started;
+import java.util.Optional;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** A command that starts work for a transfer, and follows it to its end. */
+abstract class StartAction extends Subcommand {
+  @Parameters(paramLabel = "NAME", description = "The transfer.")
+  String transfer = "";
+
+  @Mixin RequestOptions options = new RequestOptions();
+
+  @Option(
+      names = "--detach",
+      description = "Leave the work to the server, and exit with 0 once it has accepted it.")
+  boolean detach;
+
+  abstract Started start(Operations operations);
+
+  @Override
+  protected ExitStatus execute(Context context) {
+    try (Venue venue = new Venue(context)) {
+      if (detach && !venue.isServer()) {
+        throw new SealiftException(
+            ErrorCode.REQUEST_INVALID,
+            "--detach needs a server. Set SEALIFT_URL, or start 'sealift serve'.");
+      }
+      Started first = venue.order(this::start);
+      Started last = detach ? first : Follower.owner(venue.look(), context).follow(first);
+      ExitStatus status = RunView.conclude(context.screen(), last, Optional.empty());
+      return detach && status == ExitStatus.UNKNOWN ? ExitStatus.DONE : status;
+    }
+  }
+}
