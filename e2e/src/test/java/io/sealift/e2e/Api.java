@@ -16,9 +16,26 @@ import java.time.Duration;
 import java.util.function.Predicate;
 
 /** A journal's REST API, and the directory from which it reads manifests. */
-record Api(String url, Path manifests) {
+record Api(String url, Path manifests, String token) {
   private static final HttpClient HTTP =
       HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+
+  Api(String url, Path manifests) {
+    this(url, manifests, null);
+  }
+
+  Api with(String other) {
+    return new Api(url, manifests, other);
+  }
+
+  HttpRequest.Builder request(String path) {
+    HttpRequest.Builder request = HttpRequest.newBuilder(URI.create(url + "/api/v1/" + path));
+    return token == null ? request : request.header("Authorization", "Bearer " + token);
+  }
+
+  JsonNode get(String path) {
+    return Program.parse(send(request(path)).body());
+  }
 
   void define(String transfer, String manifest) {
     try {
@@ -29,7 +46,7 @@ record Api(String url, Path manifests) {
   }
 
   HttpRequest.Builder trigger(String transfer, String body) {
-    return HttpRequest.newBuilder(URI.create(url + "/api/v1/transfers/" + transfer + "/runs"))
+    return request("transfers/" + transfer + "/runs")
         .POST(HttpRequest.BodyPublishers.ofString(body));
   }
 
@@ -43,14 +60,12 @@ record Api(String url, Path manifests) {
   /** Cancels, retries or reconciles a run, and returns the answer. */
   JsonNode post(String run, String action) {
     return Program.parse(
-        send(HttpRequest.newBuilder(URI.create(url + "/api/v1/runs/" + run + "/" + action))
-                .POST(HttpRequest.BodyPublishers.noBody()))
+        send(request("runs/" + run + "/" + action).POST(HttpRequest.BodyPublishers.noBody()))
             .body());
   }
 
   JsonNode show(String run) {
-    return Program.parse(
-        send(HttpRequest.newBuilder(URI.create(url + "/api/v1/runs/" + run))).body());
+    return get("runs/" + run);
   }
 
   JsonNode awaitThat(String run, Predicate<JsonNode> condition) {
