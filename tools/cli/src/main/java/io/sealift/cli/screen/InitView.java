@@ -1,4 +1,7 @@
 package io.sealift.cli.screen;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.Map;
 
 import io.sealift.core.manifest.Mode;
 import io.sealift.core.onboarding.Onboarding;
@@ -7,6 +10,8 @@ import java.util.List;
 
 /** What {@code init} did with each table. */
 public final class InitView {
+  private static final int MOST_NAMES = 3;
+
   private InitView() {}
 
   public static void show(Screen screen, Onboarding.Result result) {
@@ -14,9 +19,13 @@ public final class InitView {
         result.written().stream()
             .map(table -> List.of(table.file(), table.target().toString(), mode(table)))
             .toList());
+    Map<String, List<String>> noted = new LinkedHashMap<>();
     for (Onboarding.Written table : result.written()) {
-      table.notes().forEach(note -> screen.line("Note on " + table.transfer() + ": " + note));
+      for (String note : table.notes()) {
+        noted.computeIfAbsent(note, first -> new ArrayList<>()).add(table.transfer());
+      }
     }
+    noted.forEach((note, transfers) -> screen.line("Note on " + some(transfers) + ": " + note));
     result
         .skipped()
         .forEach(table -> screen.line("Skipped " + table.table() + ": " + table.reason()));
@@ -36,6 +45,12 @@ public final class InitView {
           "Next: `sealift plan %s` shows what a run would create or replace."
               .formatted(result.written().get(0).file()));
     }
+  }
+
+  private static String some(List<String> names) {
+    return names.size() <= MOST_NAMES
+        ? String.join(", ", names)
+        : String.join(", ", names.subList(0, MOST_NAMES)) + " and " + Figures.number(names.size() - MOST_NAMES) + " more";
   }
 
   private static String mode(Onboarding.Written table) {
