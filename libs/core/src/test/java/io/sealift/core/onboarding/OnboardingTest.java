@@ -209,6 +209,16 @@ class OnboardingTest {
   }
 
   @Test
+  void aScheduleGoesIntoEachManifestUnlessItIsNoCronExpression() {
+    write(new Options("source", "target", "dbo", "*/5 2 * * 1,3", false), table("t", "c"));
+
+    assertThat(ManifestReader.read(directory.resolve("t.yaml")).schedule())
+        .isEqualTo(new Manifest.Schedule("*/5 2 * * 1,3", false));
+    assertThatThrownBy(() -> write(new Options("source", "target", "dbo", "nightly", false)))
+        .hasMessageContaining("schedule.cron");
+  }
+
+  @Test
   void aFileInPlaceOfTheDirectoryIsRefused() throws IOException {
     directory = Files.createFile(directory.resolve("file"));
 
