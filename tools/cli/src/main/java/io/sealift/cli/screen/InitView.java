@@ -1,12 +1,12 @@
 package io.sealift.cli.screen;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
-import java.util.Map;
 
 import io.sealift.core.manifest.Mode;
 import io.sealift.core.onboarding.Onboarding;
 import io.sealift.core.onboarding.Survey;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 
 /** What {@code init} did with each table. */
 public final class InitView {
@@ -50,7 +50,10 @@ public final class InitView {
   private static String some(List<String> names) {
     return names.size() <= MOST_NAMES
         ? String.join(", ", names)
-        : String.join(", ", names.subList(0, MOST_NAMES)) + " and " + Figures.number(names.size() - MOST_NAMES) + " more";
+        : String.join(", ", names.subList(0, MOST_NAMES))
+            + " and "
+            + Figures.number(names.size() - MOST_NAMES)
+            + " more";
   }
 
   private static String mode(Onboarding.Written table) {
