@@ -16,7 +16,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Exchanges a token for a browser's session. */
-@Path("/console")
+@Path("/")
 public class SignInResource {
   private final Gate gate;
   private final RoutingContext request;
@@ -27,13 +27,13 @@ public class SignInResource {
   }
 
   @GET
-  @Path("/sign-in")
+  @Path(Gate.SIGN_IN)
   public Response form() {
     return gate.tokens().isEmpty() ? Html.goTo("/") : Html.page(Pages.signIn(false));
   }
 
   @POST
-  @Path("/sign-in")
+  @Path(Gate.SIGN_IN)
   public Response signIn(@FormParam("token") @Nullable String typed) {
     String token = Objects.requireNonNullElse(typed, "").strip();
     Tokens tokens = gate.tokens();
@@ -45,7 +45,7 @@ public class SignInResource {
   }
 
   @POST
-  @Path("/sign-out")
+  @Path(Gate.SIGN_OUT)
   public Response signOut() {
     setSession("", Duration.ZERO);
     return Html.goTo(Gate.SIGN_IN);

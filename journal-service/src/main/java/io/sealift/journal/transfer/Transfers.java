@@ -24,6 +24,7 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Judges each transfer by its manifest and by what the journal remembers of it. */
@@ -94,7 +95,7 @@ public record Transfers(ManifestFolder manifests, RunBoard board) {
     Optional<RunStatus> active = runs.stream().filter(run -> !run.state().hasEnded()).findFirst();
     Optional<RunStatus> stalled = runs.stream().filter(RunStatus::stalled).findFirst();
     List<Window> owed = schedule.map(ScheduleStatus::owed).orElse(List.of());
-    Optional<RunStatus> failed = failure(runs, series, owed);
+    Optional<RunStatus> failed = failure(runs, owed);
     boolean paused = cron.filter(Manifest.Schedule::paused).isPresent();
 
     Health health;
@@ -153,8 +154,7 @@ public record Transfers(ManifestFolder manifests, RunBoard board) {
    * A success of a backfill, or of a later step, does not make up for a failure. A cancel is no
    * failure.
    */
-  private static Optional<RunStatus> failure(
-      List<RunStatus> runs, List<SeriesStatus> series, List<Window> owed) {
+  private static Optional<RunStatus> failure(List<RunStatus> runs, List<Window> owed) {
     Predicate<RunStatus> decided =
         run -> run.state() == RunState.SUCCEEDED || run.state() == RunState.FAILED;
     Set<String> published =
@@ -164,19 +164,16 @@ public record Transfers(ManifestFolder manifests, RunBoard board) {
             .collect(Collectors.toSet());
     Predicate<RunStatus> failed =
         run -> run.state() == RunState.FAILED && !published.contains(run.key());
-    Optional<String> latestSeries =
-        last(runs, decided)
-            .map(RunStatus::series)
-            .filter(
-                id ->
-                    series.stream()
-                        .anyMatch(one -> one.series().equals(id) && !one.failures().isEmpty()));
-    return last(runs, decided.and(run -> run.origin().kind() != Origin.Kind.BACKFILL))
+    Optional<RunStatus> latest =
+        last(runs, decided.and(run -> run.origin().kind() != Origin.Kind.BACKFILL));
+    Set<String> latestSeries =
+        Stream.of(latest, last(runs, decided))
+            .flatMap(run -> run.map(RunStatus::series).stream())
+            .collect(Collectors.toSet());
+    return latest
         .filter(failed)
-        .or(
-            () ->
-                latestSeries.flatMap(id -> last(runs, failed.and(run -> id.equals(run.series())))))
-        .or(() -> last(runs, run -> decided.test(run) && isOwed(run, owed)).filter(failed));
+        .or(() -> last(runs, failed.and(run -> latestSeries.contains(run.series()))))
+        .or(() -> last(runs, failed.and(run -> isOwed(run, owed))));
   }
 
   private static boolean isOwed(RunStatus run, List<Window> owed) {

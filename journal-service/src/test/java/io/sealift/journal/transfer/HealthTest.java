@@ -13,7 +13,6 @@ import io.sealift.core.manifest.Window;
 import io.sealift.core.run.Origin;
 import io.sealift.core.run.RunStatus;
 import io.sealift.core.run.ScheduleStatus;
-import io.sealift.core.run.SeriesStatus;
 import io.sealift.proto.json.TransferDocument.Health;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -32,7 +31,7 @@ class HealthTest {
   @TempDir Path directory;
   private String schedule = "{cron: \"15 2 * * *\"}";
   private List<Window> owed = List.of();
-  private List<SeriesStatus> series = List.of();
+
   private Instant now = FIRED.plusSeconds(3600);
 
   private Health health(RunStatus... runs) throws IOException {
@@ -51,7 +50,7 @@ class HealthTest {
     return Transfers.judge(
             ManifestFolder.read(file),
             List.of(runs),
-            series,
+            List.of(),
             Optional.of(status),
             Optional.empty(),
             now)
@@ -79,23 +78,10 @@ class HealthTest {
 
     RunStatus first = run("a", FAILED, DAY, Origin.Kind.REQUEST, "s");
     RunStatus second = run("b", SUCCEEDED, hours(24, 48), Origin.Kind.REQUEST, "s");
-    series =
-        List.of(
-            new SeriesStatus(
-                "s",
-                1,
-                "events",
-                "k",
-                "b",
-                first.origin(),
-                hours(0, 48),
-                new SeriesStatus.StepCounts(2, 1, 0, 1, 0, 0),
-                null,
-                List.of(new SeriesStatus.StepFailure(DAY, first.run(), first.failures().get(0))),
-                null,
-                FIRED,
-                FIRED));
+
     assertThat(health(first, second)).isEqualTo(Health.FAILED);
+    assertThat(health(first, second, run("c", SUCCEEDED, DAY, Origin.Kind.BACKFILL, "other")))
+        .isEqualTo(Health.FAILED);
     assertThat(health(first, second, run("a", SUCCEEDED, DAY))).isEqualTo(Health.FRESH);
 
     owed = List.of(DAY);

@@ -6,6 +6,7 @@ import io.sealift.core.manifest.TableName;
 import io.sealift.core.manifest.Window;
 import java.time.Instant;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,6 +31,23 @@ public record Receipt(
     Digest digest,
     String metadataDigest,
     Instant publishedAt) {
+
+  /** Equal to this one, with a list of columns that other receipts may hold too. */
+  public Receipt sharing(UnaryOperator<List<ReceiptColumn>> pool) {
+    return new Receipt(
+        installation,
+        run,
+        transfer,
+        key,
+        target,
+        sequence,
+        mode,
+        window,
+        pool.apply(columns),
+        digest,
+        metadataDigest,
+        publishedAt);
+  }
 
   /** A target column and its type as T-SQL declares it. */
   public record ReceiptColumn(String name, String type) {}

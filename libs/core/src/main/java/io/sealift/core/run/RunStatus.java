@@ -5,6 +5,7 @@ import io.sealift.core.manifest.TableName;
 import io.sealift.core.manifest.Window;
 import io.sealift.core.receipt.Receipt;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -42,6 +43,34 @@ public record RunStatus(
     boolean busy,
     @Nullable Failure stalledOn)
     implements Standing {
+
+  /** See {@link Receipt#sharing}. */
+  public RunStatus sharing(UnaryOperator<List<Receipt.ReceiptColumn>> pool) {
+    return receipt == null
+        ? this
+        : new RunStatus(
+            run,
+            version,
+            transfer,
+            key,
+            connection,
+            target,
+            window,
+            takeOver,
+            origin,
+            series,
+            actions,
+            state,
+            extraction,
+            progress,
+            work,
+            timings,
+            receipt.sharing(pool),
+            failures,
+            notes,
+            busy,
+            stalledOn);
+  }
 
   public boolean stalled() {
     return stalledOn != null;

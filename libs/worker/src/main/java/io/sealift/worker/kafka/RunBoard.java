@@ -1,5 +1,6 @@
 package io.sealift.worker.kafka;
 
+import io.sealift.core.receipt.Receipt;
 import io.sealift.core.run.RunStatus;
 import io.sealift.core.run.Standing;
 import io.sealift.proto.Formats;
@@ -19,6 +20,11 @@ import java.util.stream.Stream;
 public final class RunBoard implements Running {
   private final Map<String, Standing> standings = new ConcurrentHashMap<>();
   private final List<Consumer<RunStatus>> watchers = new CopyOnWriteArrayList<>();
+
+  /** A table's columns would otherwise take most of the memory, once for each of its runs. */
+  private final Map<List<Receipt.ReceiptColumn>, List<Receipt.ReceiptColumn>> layouts =
+      new ConcurrentHashMap<>();
+
   private final Subscription<Standing> subscription;
 
   public RunBoard(Kafka kafka) {
@@ -44,8 +50,12 @@ public final class RunBoard implements Running {
 
   /** Takes in a standing from a reply, which can be ahead of the topic. */
   public void note(String name, Standing standing) {
+    Standing lean =
+        standing instanceof RunStatus run
+            ? run.sharing(columns -> layouts.computeIfAbsent(columns, same -> same))
+            : standing;
     standings.merge(
-        name, standing, (known, heard) -> heard.version() > known.version() ? heard : known);
+        name, lean, (known, heard) -> heard.version() > known.version() ? heard : known);
   }
 
   /** Tells {@code watcher} of every change of a run from now on. */
