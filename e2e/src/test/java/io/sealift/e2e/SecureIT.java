@@ -18,6 +18,7 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -25,9 +26,17 @@ import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.acl.AclOperation;
 import org.apache.kafka.common.resource.PatternType;
 import org.apache.kafka.common.resource.ResourcePattern;
 import org.apache.kafka.common.resource.ResourceType;
+import org.apache.kafka.common.security.scram.ScramLoginModule;
+import org.apache.kafka.common.serialization.StringDeserializer;
+import org.apache.kafka.common.serialization.StringSerializer;
 import org.apache.kafka.common.utils.SecurityUtils;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -53,13 +62,14 @@ class SecureIT {
 
   @TempDir static Path directory;
   private static SecureKafkaBroker broker;
+  private static Certificates certificates;
   private static Network network;
   private static Services services;
   private static Api api;
 
   @BeforeAll
   static void start() throws Exception {
-    Certificates certificates = new Certificates(directory);
+    certificates = new Certificates(directory);
     broker = certificates.startKafka();
     KafkaBroker administrator = broker.asAdministrator();
     TopicCheck.ensure(
@@ -130,7 +140,7 @@ class SecureIT {
 
   @Test
   @Order(1)
-  void aTableIsDeliveredAndShowsInTheMetricsAndLogs() {
+  void aTriggerDeliversATableThatShowsInTheMetricsAndLogs() {
     for (String service : SERVICES) {
       await()
           .atMost(Program.PATIENCE)
@@ -151,7 +161,8 @@ class SecureIT {
     String table = Databases.hourlyTable(100);
     api.define(table, Databases.manifest(table, "mode: full_refresh\nlimits: {max_rows: 40}"));
 
-    JsonNode result = api.deliver(table, "{}");
+    JsonNode result =
+        api.awaitState(triggerAsAnOutsider(table).at("/data/run").asText(), "succeeded");
 
     assertThat(Databases.labels(table)).containsExactly("old=100");
     STAGES_WITH_ROWS
@@ -253,6 +264,57 @@ class SecureIT {
     assertThat(Databases.labels(table)).containsExactly("old=10");
     assertThat(run.out()).containsPattern("s3://sealift/\\w+/evidence/");
     assertThat(directory.resolve("home/store")).doesNotExist();
+  }
+
+  /** Returns the first event, read with no more rights than another system is told to get. */
+  private static JsonNode triggerAsAnOutsider(String transfer) {
+    Topics topics = new Topics(PREFIX);
+    broker.addUser("outsider", PASSWORD);
+    Map.of(AclOperation.WRITE, topics.triggers(), AclOperation.READ, topics.events())
+        .forEach(
+            (operation, topic) ->
+                broker.allow(
+                    "outsider",
+                    operation,
+                    new ResourcePattern(ResourceType.TOPIC, topic, PatternType.LITERAL)));
+    Map<String, Object> login =
+        Map.of(
+            "bootstrap.servers",
+            broker.scramAddress(),
+            "enable.metrics.push",
+            false,
+            "security.protocol",
+            "SASL_SSL",
+            "ssl.truststore.type",
+            "PEM",
+            "ssl.truststore.location",
+            certificates.authority().toString(),
+            "sasl.mechanism",
+            "SCRAM-SHA-512",
+            "sasl.jaas.config",
+            "%s required username=outsider password=%s;"
+                .formatted(ScramLoginModule.class.getName(), PASSWORD));
+    try (var producer = new KafkaProducer<>(login, new StringSerializer(), new StringSerializer());
+        var consumer =
+            new KafkaConsumer<>(login, new StringDeserializer(), new StringDeserializer())) {
+      assertThat(
+              producer.send(
+                  new ProducerRecord<>(topics.triggers(), "{\"transfer\": \"" + transfer + "\"}")))
+          .succeedsWithin(Program.PATIENCE);
+      consumer.assign(List.of(new TopicPartition(topics.events(), 0)));
+      consumer.seekToBeginning(consumer.assignment());
+      JsonNode event =
+          Program.parse(
+              await()
+                  .atMost(Program.PATIENCE)
+                  .pollInSameThread()
+                  .until(() -> consumer.poll(Duration.ofSeconds(1)), events -> !events.isEmpty())
+                  .iterator()
+                  .next()
+                  .value());
+      assertThat(event.get("type").asText()).as("%s", event).isEqualTo("io.sealift.run.succeeded");
+      return event;
+    }
   }
 
   private static String complaint(String replica) {
