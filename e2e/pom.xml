@@ -52,10 +52,22 @@
       <version>${jqwik.version}</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>io.fabric8</groupId>
+      <artifactId>openshift-model-monitoring</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <!-- Releases from 1.2 on need Java 21. It brings the models of Kubernetes too. -->
+    <dependency>
+      <groupId>io.strimzi</groupId>
+      <artifactId>api</artifactId>
+      <version>0.51.0</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <properties>
-    <argLine>-Djava.util.logging.manager=org.jboss.logmanager.LogManager</argLine>
+    <argLine>-Djava.util.logging.manager=org.jboss.logmanager.LogManager -Dsealift.test.version=${project.version}</argLine>
   </properties>
 
   <build>

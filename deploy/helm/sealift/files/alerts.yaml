@@ -35,12 +35,15 @@ rules:
       summary: A run cannot prove that a writer has stopped, and keeps its target.
       description: sealift show names the session that holds the lock. See "A retained run" in docs/recovery.md.
 
+  # The same health stands for an unknown outcome, which has the alert above.
   - alert: SealiftCleanupStuck
-    expr: max by (namespace, installation) (sealift_runs{$RELEASE,state=~"receipt_confirmed|checkpointed"}) > 0
-    for: 30m
+    expr: >-
+      max by (namespace, installation, transfer) (sealift_transfer_health{$RELEASE,health="retained"}) == 1
+      unless on (namespace, installation) sealift_runs{$RELEASE,state="retained_unknown"} > 0
+    for: 15m
     labels: {severity: warning}
     annotations:
-      summary: A run has published, but cannot write its evidence or clean up.
+      summary: A run of {{ $labels.transfer }} cannot write its evidence or clean up.
       description: The target's next run waits for it. Check that the publisher reaches the store and SQL Server.
 
   - alert: SealiftTransferFailed
@@ -48,7 +51,7 @@ rules:
     for: 5m
     labels: {severity: warning}
     annotations:
-      summary: The transfer {{ $labels.transfer }} has failed. Its target keeps the old rows.
+      summary: The transfer {{ $labels.transfer }} has a failed run, whose rows were not delivered.
       description: sealift show gives the error and its remedy.
 
   - alert: SealiftTransferOverdue
@@ -56,8 +59,8 @@ rules:
     for: 15m
     labels: {severity: warning}
     annotations:
-      summary: The transfer {{ $labels.transfer }} is behind its schedule.
-      description: The console shows what its run waits for.
+      summary: The transfer {{ $labels.transfer }} is past a scheduled time, and its runs have not begun.
+      description: The console shows what it waits for.
 
   - alert: SealiftManifestBroken
     expr: max by (namespace, installation, transfer) (sealift_transfer_health{$RELEASE,health="broken"}) == 1

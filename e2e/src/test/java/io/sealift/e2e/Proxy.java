@@ -11,12 +11,14 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.nio.ByteBuffer;
+import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -31,6 +33,7 @@ final class Proxy implements AutoCloseable {
   private final List<Trap> traps = new CopyOnWriteArrayList<>();
   private final Endpoint endpoint;
   private volatile boolean down;
+  private volatile Duration latency = Duration.ZERO;
 
   Proxy(Endpoint server, int defaultPort) throws IOException {
     Matcher address = ADDRESS.matcher(server.url());
@@ -54,6 +57,11 @@ final class Proxy implements AutoCloseable {
     traps.removeIf(Trap::isOpen);
     traps.add(trap);
     return trap;
+  }
+
+  /** Holds back each piece of every request for this long, as a distant server would. */
+  void delayRequests(Duration delay) {
+    latency = delay;
   }
 
   /** Cuts every connection, and each new one until {@link #comeBack}. */
@@ -105,6 +113,7 @@ final class Proxy implements AutoCloseable {
     }
 
     boolean admitsRequest(ByteBuffer bytes) {
+      LockSupport.parkNanos(latency.toNanos());
       // Without its zero bytes, the UTF-16 of TDS reads like the ASCII of HTTP.
       String request = ISO_8859_1.decode(bytes).toString().replace("\0", "");
       for (Trap trap : traps) {
