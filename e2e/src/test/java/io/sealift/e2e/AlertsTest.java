@@ -3,7 +3,6 @@ package io.sealift.e2e;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -24,7 +23,8 @@ class AlertsTest {
     Promtool.check("check", "rules", "--lint-fatal", file.toString());
 
     String cases = Files.readString(CASES);
-Promtool.check("test", "rules", Files.writeString(directory.resolve("cases.yaml"), cases).toString());
+    Promtool.check(
+        "test", "rules", Files.writeString(directory.resolve("cases.yaml"), cases).toString());
 
     assertThat(cases).contains(rules.findValuesAsText("alert"));
     assertThat(Files.readString(Program.ROOT.resolve("docs/install.md")))

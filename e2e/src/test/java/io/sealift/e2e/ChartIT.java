@@ -101,7 +101,7 @@ class ChartIT {
                                 List.of(request -> request.contains("row-" + row + "-of-many")))))
             .toList();
     double before = imported().get(0);
-String run = installation.trigger(chunked);
+    String run = installation.trigger(chunked);
     awaitHeld(loads, 1);
     assertThatKedaAsksForThreeImporters();
 
@@ -124,8 +124,8 @@ String run = installation.trigger(chunked);
       awaitHeld(loads, 1).forEach(Trap::release);
     }
     installation.start("extractor-3", "sealer-3", "importer-3", "publisher-3");
-for (String stage : List.of("extractor", "sealer", "importer", "publisher")) {
-      
+    for (String stage : List.of("extractor", "sealer", "importer", "publisher")) {
+
       drain(stage + "-0");
       awaitHeld(loads, 1).forEach(Trap::release);
     }
@@ -180,9 +180,11 @@ for (String stage : List.of("extractor", "sealer", "importer", "publisher")) {
   }
 
   /** The rows of each importer, oldest first. */
-private static List<Double> imported() { return scrape().values("sealift_rows_total", "stage=\"import\""); }
+  private static List<Double> imported() {
+    return scrape().values("sealift_rows_total", "stage=\"import\"");
+  }
 
-private static Scrape scrape() {
+  private static Scrape scrape() {
     return Scrape.of(installation.chart, installation.running());
   }
 }

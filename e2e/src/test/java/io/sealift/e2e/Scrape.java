@@ -120,7 +120,10 @@ record Scrape(List<Sample> samples) {
                               .filter(pair -> values(metric, pair).isEmpty())
                               .forEach(pair -> missing.add(metric + " with " + pair)));
               // A grouping belongs to the selector that follows it.
-GROUPING.matcher(query.substring(0, selector.start())).results().flatMap(grouping -> Stream.of(grouping.group(1).split(", ")))
+              GROUPING
+                  .matcher(query.substring(0, selector.start()))
+                  .results()
+                  .flatMap(grouping -> Stream.of(grouping.group(1).split(", ")))
                   .filter(
                       label ->
                           named(metric).noneMatch(sample -> sample.labels().containsKey(label)))
