@@ -48,6 +48,7 @@ services:
       SEALIFT_MANIFESTS: /etc/sealift/transfers
       SEALIFT_JOURNAL_STATE_DIRECTORY: /var/lib/sealift/journal
       SEALIFT_JOURNAL_REPLICA: journal
+      SEALIFT_JOURNAL_STANDBY_REPLICAS: "0"
       SEALIFT_API_OPERATOR_TOKENS: operator:${SEALIFT_TOKEN:?Run deploy/compose-env}
     volumes:
       - /tmp

@@ -77,6 +77,7 @@ name of the Secret for each directory under /etc/sealift. Takes a dict with root
   {{- /* Kafka Streams changes this directory's mode, and the volume's own belongs to root. */ -}}
   {{- $_ := set $settings "JOURNAL_STATE_DIRECTORY" "/var/lib/sealift/journal/state" -}}
   {{- $_ := set $settings "API_PORT" $values.ports.api -}}
+  {{- if lt (int $own.replicas) 2 }}{{ $_ := set $settings "JOURNAL_STANDBY_REPLICAS" 0 }}{{ end -}}
   {{- range $role := list "operator" "viewer" -}}
     {{- with get $values.api (print $role "TokensSecret") -}}
       {{- $_ := set $secrets (print $role "s") . -}}
