@@ -28,7 +28,7 @@ import org.apache.kafka.streams.processor.PunctuationType;
 import org.apache.kafka.streams.processor.api.ContextualProcessor;
 import org.apache.kafka.streams.processor.api.ProcessorContext;
 import org.apache.kafka.streams.processor.api.Record;
-import org.apache.kafka.streams.state.KeyValueStore;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -47,6 +47,12 @@ final class JournalProcessor extends ContextualProcessor<String, byte[], String,
    */
   static final Duration REQUEST_LIFE = Duration.ofHours(1);
 
+  /**
+   * A command that came this quickly stood in no queue, so it is committed at once. Those of a
+   * backlog share the commit at the end of the interval.
+   */
+  private static final Duration NO_BACKLOG = Duration.ofMillis(25);
+
   private static final Logger LOG = LoggerFactory.getLogger(JournalProcessor.class);
   private static final byte[] TICK_MESSAGE =
       Formats.REQUEST.encode(new Request("tick", new Command.Tick()));
@@ -56,6 +62,7 @@ final class JournalProcessor extends ContextualProcessor<String, byte[], String,
   private final Events events;
   private final Set<String> reportedFaults = new HashSet<>();
   private final RandomGenerator random = new SecureRandom();
+  private @Nullable StoredState state;
   private Instant nextTick = Instant.MIN;
 
   JournalProcessor(Journal journal, Topics topics, Events events) {
@@ -67,11 +74,13 @@ final class JournalProcessor extends ContextualProcessor<String, byte[], String,
   @Override
   public void init(ProcessorContext<String, byte[]> context) {
     super.init(context);
+    // Streams calls this again whenever it has restored the store.
+    state = new StoredState(context.getStateStore(Topics.JOURNAL_STORE));
     context.schedule(TICK, PunctuationType.WALL_CLOCK_TIME, millis -> tick());
   }
 
   private void tick() {
-    if (!now().isBefore(nextTick) && journal.awaitsTime(new StoredState(store()), now())) {
+    if (!now().isBefore(nextTick) && journal.awaitsTime(state(), now())) {
       nextTick = now().plus(SLOW_TICK);
       send(
           topics.commands(),
@@ -94,11 +103,7 @@ final class JournalProcessor extends ContextualProcessor<String, byte[], String,
     effects.faults().stream()
         .filter(reportedFaults::add)
         .forEach(fault -> LOG.error("Passed over a run. {}", fault));
-    KeyValueStore<String, byte[]> store = store();
-    effects
-        .changes()
-        .forEach(
-            (key, changed) -> store.put(key, changed.map(Formats.JOURNAL::encode).orElse(null)));
+    effects.changes().forEach(state()::put);
     effects
         .offers()
         .forEach(
@@ -114,6 +119,9 @@ final class JournalProcessor extends ContextualProcessor<String, byte[], String,
         .outcomes()
         .forEach(
             run -> context().forward(events.outcome(run, now().toEpochMilli()), topics.events()));
+    if (now().toEpochMilli() - record.timestamp() < NO_BACKLOG.toMillis()) {
+      context().commit();
+    }
     if (request.command() instanceof Command.Tick) {
       nextTick = Instant.MIN;
     } else if (request.id().startsWith(TriggerProcessor.MARK)) {
@@ -148,7 +156,7 @@ final class JournalProcessor extends ContextualProcessor<String, byte[], String,
     // A tick is behind only those renewals that were sent before it, so it speaks for that time.
     Instant time = command instanceof Command.Tick && sent.isBefore(now()) ? sent : now();
     try {
-      return journal.apply(new StoredState(store()), command, time, random);
+      return journal.apply(state(), command, time, random);
     } catch (KafkaException e) {
       throw e;
     } catch (SealiftException e) {
@@ -168,8 +176,8 @@ final class JournalProcessor extends ContextualProcessor<String, byte[], String,
         .forward(new Record<>(key, value.orElse(null), context().currentSystemTimeMs()), topic);
   }
 
-  private KeyValueStore<String, byte[]> store() {
-    return context().getStateStore(Topics.JOURNAL_STORE);
+  private StoredState state() {
+    return Objects.requireNonNull(state);
   }
 
   private Instant now() {
