@@ -25,6 +25,7 @@
     <module>publisher-service</module>
     <module>journal-service</module>
     <module>tools/cli</module>
+    <module>tools/bench</module>
     <module>tools/simulation</module>
     <module>e2e</module>
   </modules>

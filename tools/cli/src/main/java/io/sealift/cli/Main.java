@@ -50,6 +50,7 @@ import picocli.CommandLine;
     },
     footer = {
       "",
+      "In a checkout, 'sealift bench' measures the pipeline against BCP.",
       "Connections: SEALIFT_CONNECTIONS_<NAME>_URL (JDBC), _USERNAME and _PASSWORD.",
       "Exit status: 0 published; 1 failed, target unchanged; 2 refused before any row",
       "was read; 3 outcome not yet known."

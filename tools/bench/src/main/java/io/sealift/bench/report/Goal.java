@@ -1,0 +1,24 @@
+package io.sealift.bench.report;
+
+/** What the project aims at, as ratios within one run of the benchmark. */
+public enum Goal {
+  PIPELINE("Pipeline time, Arrow over BCP, narrow and wide", "at most 0.80, the interval below 1"),
+  PIPELINE_OTHERS("Pipeline time, Arrow over BCP, any workload", "at most 0.90"),
+  VISIBILITY("Visibility time, Arrow over BCP, any workload", "at most 1"),
+  STAGE_CPU("CPU of our four stages over that of the BCP process alone", "at most 1.25"),
+  EXTRACTOR("The extractor's rate over curl's", "at least 0.5"),
+  IMPORTER("The importer's CPU over that of the driver with ready-made objects", "at most 1.3"),
+  SCALE_TIME("Time for ten times the rows", "at most 11 times"),
+  SCALE_MEMORY("Peak RSS for ten times the rows", "at most 1.2 times, each service within 512 MiB"),
+  LATENCY("A transfer of 1,000 rows on warm services", "under 2 s"),
+  JOURNAL(
+      "The journal's cost for a step, with many chunks and many runs", "flat: at most 1.25 times");
+
+  final String measure;
+  final String target;
+
+  Goal(String measure, String target) {
+    this.measure = measure;
+    this.target = target;
+  }
+}

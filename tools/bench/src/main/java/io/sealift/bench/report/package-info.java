@@ -1,0 +1,5 @@
+/** The results as JSON, Markdown and a chart. */
+@NullMarked
+package io.sealift.bench.report;
+
+import org.jspecify.annotations.NullMarked;
