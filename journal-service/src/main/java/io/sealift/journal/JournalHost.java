@@ -16,6 +16,7 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.streams.KafkaStreams;
@@ -67,6 +68,12 @@ public final class JournalHost implements Running {
           LOG.error("The journal starts again from its last commit", failure);
           return StreamThreadExceptionResponse.REPLACE_THREAD;
         });
+    // A rollout must not stop the next replica before this one has its partitions. Later rebalances
+    // leave it ready, as it can still answer.
+    AtomicBoolean hasRun = new AtomicBoolean();
+    streams.setStateListener(
+        (state, before) -> hasRun.compareAndSet(false, state == KafkaStreams.State.RUNNING));
+    node.readyWhile("journal", hasRun::get);
     streams.start();
     // It replaces its own threads, so it has stopped for good only in this state.
     node.aliveWhile("journal", () -> streams.state() != KafkaStreams.State.ERROR);

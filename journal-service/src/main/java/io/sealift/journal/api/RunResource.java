@@ -22,7 +22,6 @@ import org.eclipse.microprofile.openapi.annotations.Operation;
 import org.eclipse.microprofile.openapi.annotations.media.Content;
 import org.eclipse.microprofile.openapi.annotations.media.Schema;
 import org.eclipse.microprofile.openapi.annotations.responses.APIResponse;
-import org.eclipse.microprofile.openapi.annotations.responses.APIResponseSchema;
 import org.eclipse.microprofile.openapi.annotations.tags.Tag;
 import org.jspecify.annotations.Nullable;
 
@@ -50,7 +49,12 @@ public class RunResource {
   @Operation(
       operationId = "listRuns",
       summary = "List the runs that the journal remembers, the latest first")
-  @APIResponseSchema(RunPage.class)
+  @APIResponse(
+      responseCode = "200",
+      content =
+          @Content(
+              mediaType = MediaType.APPLICATION_JSON,
+              schema = @Schema(implementation = RunPage.class)))
   public Response list(
       @QueryParam("transfer") @Nullable String transfer,
       @QueryParam("state") @Nullable String state,
@@ -68,7 +72,12 @@ public class RunResource {
   @GET
   @Path("/runs/{run}")
   @Operation(operationId = "showRun", summary = "Show a run")
-  @APIResponseSchema(RunDocument.class)
+  @APIResponse(
+      responseCode = "200",
+      content =
+          @Content(
+              mediaType = MediaType.APPLICATION_JSON,
+              schema = @Schema(implementation = RunDocument.class)))
   public Response show(@PathParam("run") String run) {
     return Answers.ok(backend.desk(request).show(run));
   }
@@ -78,7 +87,12 @@ public class RunResource {
   @Operation(
       operationId = "showEvidence",
       summary = "Fetch the evidence of a run that has published, as it is stored")
-  @APIResponseSchema(EvidenceDocument.class)
+  @APIResponse(
+      responseCode = "200",
+      content =
+          @Content(
+              mediaType = MediaType.APPLICATION_JSON,
+              schema = @Schema(implementation = EvidenceDocument.class)))
   public Response evidence(@PathParam("run") String run) {
     String stored =
         backend
@@ -98,7 +112,12 @@ public class RunResource {
   @Operation(
       operationId = "cancelRun",
       summary = "Stop a run. If its rows were committed first, it succeeds")
-  @APIResponseSchema(value = RunDocument.class, responseCode = "202")
+  @APIResponse(
+      responseCode = "202",
+      content =
+          @Content(
+              mediaType = MediaType.APPLICATION_JSON,
+              schema = @Schema(implementation = RunDocument.class)))
   public Response cancel(@PathParam("run") String run) {
     return Answers.accepted(backend.desk(request).cancel(run));
   }
@@ -108,7 +127,12 @@ public class RunResource {
   @Operation(
       operationId = "retryRun",
       summary = "Start a failed or cancelled run's key again, with the current manifest")
-  @APIResponseSchema(value = RunDocument.class, responseCode = "202")
+  @APIResponse(
+      responseCode = "202",
+      content =
+          @Content(
+              mediaType = MediaType.APPLICATION_JSON,
+              schema = @Schema(implementation = RunDocument.class)))
   public Response retry(@PathParam("run") String run) {
     return Answers.accepted(backend.desk(request).retry(run));
   }
@@ -116,7 +140,12 @@ public class RunResource {
   @POST
   @Path("/runs/{run}/reconcile")
   @Operation(operationId = "reconcileRun", summary = "Have a waiting run try now")
-  @APIResponseSchema(value = RunDocument.class, responseCode = "202")
+  @APIResponse(
+      responseCode = "202",
+      content =
+          @Content(
+              mediaType = MediaType.APPLICATION_JSON,
+              schema = @Schema(implementation = RunDocument.class)))
   public Response reconcile(@PathParam("run") String run) {
     return Answers.accepted(backend.desk(request).reconcile(run));
   }
@@ -124,7 +153,12 @@ public class RunResource {
   @GET
   @Path("/series/{series}")
   @Operation(operationId = "showSeries", summary = "Show a backfill or another series")
-  @APIResponseSchema(SeriesDocument.class)
+  @APIResponse(
+      responseCode = "200",
+      content =
+          @Content(
+              mediaType = MediaType.APPLICATION_JSON,
+              schema = @Schema(implementation = SeriesDocument.class)))
   public Response series(@PathParam("series") String series) {
     return Answers.ok(backend.desk(request).series(series));
   }
@@ -134,7 +168,12 @@ public class RunResource {
   @Operation(
       operationId = "cancelSeries",
       summary = "Cancel the step that is under way, and drop those that wait")
-  @APIResponseSchema(value = SeriesDocument.class, responseCode = "202")
+  @APIResponse(
+      responseCode = "202",
+      content =
+          @Content(
+              mediaType = MediaType.APPLICATION_JSON,
+              schema = @Schema(implementation = SeriesDocument.class)))
   public Response cancelSeries(@PathParam("series") String series) {
     return Answers.accepted(backend.desk(request).cancelSeries(series));
   }
@@ -144,7 +183,12 @@ public class RunResource {
   @Operation(
       operationId = "collectGarbage",
       summary = "List, or remove, the tables and files that no live run owns")
-  @APIResponseSchema(GarbageDocument.class)
+  @APIResponse(
+      responseCode = "200",
+      content =
+          @Content(
+              mediaType = MediaType.APPLICATION_JSON,
+              schema = @Schema(implementation = GarbageDocument.class)))
   public Response collectGarbage(@QueryParam("remove") boolean remove) {
     return Answers.ok(backend.desk(request).collectGarbage(remove));
   }

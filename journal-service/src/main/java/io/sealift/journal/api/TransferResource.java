@@ -14,6 +14,7 @@ import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.PathParam;
 import jakarta.ws.rs.QueryParam;
+import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.Response;
 import java.time.Instant;
 import org.eclipse.microprofile.openapi.annotations.Operation;
@@ -21,7 +22,6 @@ import org.eclipse.microprofile.openapi.annotations.media.Content;
 import org.eclipse.microprofile.openapi.annotations.media.Schema;
 import org.eclipse.microprofile.openapi.annotations.parameters.RequestBody;
 import org.eclipse.microprofile.openapi.annotations.responses.APIResponse;
-import org.eclipse.microprofile.openapi.annotations.responses.APIResponseSchema;
 import org.eclipse.microprofile.openapi.annotations.tags.Tag;
 import org.jspecify.annotations.Nullable;
 
@@ -48,7 +48,12 @@ public class TransferResource {
   @Operation(
       operationId = "listTransfers",
       summary = "List the transfers with their health, by name")
-  @APIResponseSchema(TransferPage.class)
+  @APIResponse(
+      responseCode = "200",
+      content =
+          @Content(
+              mediaType = MediaType.APPLICATION_JSON,
+              schema = @Schema(implementation = TransferPage.class)))
   public Response list(
       @QueryParam("limit") @Nullable String limit, @QueryParam("after") @Nullable String after) {
     return Answers.ok(backend.desk(request).transfers(Paging.parse(limit, after)));
@@ -57,7 +62,12 @@ public class TransferResource {
   @GET
   @Path("/{name}")
   @Operation(operationId = "showTransfer", summary = "Show a transfer")
-  @APIResponseSchema(TransferDocument.class)
+  @APIResponse(
+      responseCode = "200",
+      content =
+          @Content(
+              mediaType = MediaType.APPLICATION_JSON,
+              schema = @Schema(implementation = TransferDocument.class)))
   public Response show(@PathParam("name") String name) {
     return Answers.ok(backend.desk(request).overview().one(name, Instant.now()).transfer());
   }
@@ -70,14 +80,14 @@ public class TransferResource {
       description = "The run, or the series if a window with no bounds has several steps",
       content =
           @Content(
-              mediaType = "application/json",
+              mediaType = MediaType.APPLICATION_JSON,
               schema = @Schema(oneOf = {RunDocument.class, SeriesDocument.class})))
   public Response start(
       @PathParam("name") String name,
       @RequestBody(
               content =
                   @Content(
-                      mediaType = "application/json",
+                      mediaType = MediaType.APPLICATION_JSON,
                       schema = @Schema(implementation = Trigger.class)))
           byte @Nullable [] body) {
     return Answers.accepted(backend.desk(request).start(name, trigger(body)));
@@ -88,13 +98,18 @@ public class TransferResource {
   @Operation(
       operationId = "backfill",
       summary = "Start or resume a run for each step between from and to")
-  @APIResponseSchema(value = SeriesDocument.class, responseCode = "202")
+  @APIResponse(
+      responseCode = "202",
+      content =
+          @Content(
+              mediaType = MediaType.APPLICATION_JSON,
+              schema = @Schema(implementation = SeriesDocument.class)))
   public Response backfill(
       @PathParam("name") String name,
       @RequestBody(
               content =
                   @Content(
-                      mediaType = "application/json",
+                      mediaType = MediaType.APPLICATION_JSON,
                       schema = @Schema(implementation = Trigger.class)))
           byte @Nullable [] body) {
     return Answers.accepted(backend.desk(request).backfill(name, trigger(body)));
@@ -103,13 +118,18 @@ public class TransferResource {
   @POST
   @Path("/{name}/audits")
   @Operation(operationId = "audit", summary = "Compare the target's rows with its receipts")
-  @APIResponseSchema(AuditDocument.class)
+  @APIResponse(
+      responseCode = "200",
+      content =
+          @Content(
+              mediaType = MediaType.APPLICATION_JSON,
+              schema = @Schema(implementation = AuditDocument.class)))
   @APIResponse(
       responseCode = "202",
       description = "Still busy. Post again with its id",
       content =
           @Content(
-              mediaType = "application/json",
+              mediaType = MediaType.APPLICATION_JSON,
               schema = @Schema(implementation = AuditDocument.class)))
   public Response audit(@PathParam("name") String name, @QueryParam("id") @Nullable String id) {
     AuditDocument audit = backend.desk(request).audit(name, id);

@@ -58,7 +58,9 @@ public final class Pipeline implements AutoCloseable {
                       "journal.state-directory",
                       directory.resolve("journal").toString(),
                       "journal.replica",
-                      "local")),
+                      "local",
+                      "journal.standby-replicas",
+                      "0")),
               new Kafka(broker.bootstrapServers(), broker.clientSettings(), Topics.DEFAULT));
       board = node.keep(new RunBoard(node.kafka()));
     } catch (RuntimeException e) {
