@@ -2,11 +2,13 @@
 # Journal replicas all export the same gauges, so these take the maximum.
 rules:
   - alert: SealiftJournalDown
-    expr: absent(sealift_work{$RELEASE})
+    expr: >-
+      absent(sealift_work{$RELEASE})
+      or min by (namespace, installation) (sealift_journal_silence_seconds{$RELEASE}) > 60
     for: 5m
     labels: {severity: critical}
     annotations:
-      summary: No journal replica reports, so no run may be moving.
+      summary: The journal does not report or does not answer, so no run may be moving.
       description: Read the journal's log, and check that it reaches Kafka and that Prometheus reaches it.
 
   - alert: SealiftReplicaDown

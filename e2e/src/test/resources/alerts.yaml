@@ -43,6 +43,22 @@ tests:
         exp_samples:
           - {labels: '{alertname="SealiftJournalDown"}', value: 1}
 
+  - name: a journal that is scraped but has stopped answering
+    interval: 1m
+    input_series:
+      - series: 'sealift_work{namespace="data",installation="prod",stage="seal",state="waiting"}'
+        values: "0x60"
+      - series: 'sealift_journal_silence_seconds{namespace="data",installation="prod"}'
+        values: "29x10 89+60x20"
+    promql_expr_test:
+      - expr: *firing
+        eval_time: 15m
+        exp_samples: []
+      - expr: *firing
+        eval_time: 17m
+        exp_samples:
+          - {labels: '{alertname="SealiftJournalDown"}', value: 1}
+
   - name: a replica stays down
     interval: 1m
     input_series:

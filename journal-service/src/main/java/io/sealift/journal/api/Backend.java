@@ -1,4 +1,5 @@
 package io.sealift.journal.api;
+import io.sealift.journal.transfer.Pulse;
 
 import io.sealift.core.failure.ErrorCode;
 import io.sealift.core.failure.Failure;
@@ -29,7 +30,7 @@ public class Backend {
             Duration.ofSeconds(1),
             new Scheduler(transfers.manifests(), transfers.board(), node.journal())));
     node.keep(new Routine("gauges", Duration.ofSeconds(5), new Gauges(transfers, node.meters())));
-    desk = ready;
+    node.keep(new Routine("pulse", Duration.ofSeconds(30), new Pulse(node.journal(), node.meters()))); desk = ready;
   }
 
   /** The operations, in the name of the request's caller. */
