@@ -100,6 +100,16 @@ abstract class RemoteCommandCases {
             .json();
     String run = result.get("run").asText();
     assertThat(result.get("rows").asInt()).isEqualTo(24);
+    assertThat(result.get("repeated").asBoolean()).isFalse();
+    String again =
+        Api.send(
+                fleet
+                    .api()
+                    .trigger(
+                        table,
+                        "{\"key\": \"k\", \"from\": \"2025-01-01\", \"to\": \"2025-01-02\"}"))
+            .body();
+    assertThat(again).contains(run, "\"repeated\":true");
     assertThat(fleet.sealift("show", run).awaitExit(0).out())
         .contains(
             result.get("digest").asText(),

@@ -229,8 +229,11 @@ class TriggerTest {
     send("{" + DAY + "}", Arrays.copyOf(HEADERS, 3));
     assertThat(event().at("/data/error/message").asText()).contains("lacks the header ce_id");
 
+    send("{" + DAY + "}", HEADERS[0], HEADERS[1], HEADERS[2], "ce_id=" + "\0".repeat(200_000));
+    assertThat(events.readValue()).contains("16 KiB").hasSizeLessThan(1000);
+
     assertThat(runs).isEmpty();
-    assertThat(meters.counter("sealift.triggers.refused").count()).isEqualTo(causes.size() + 2.0);
+    assertThat(meters.counter("sealift.triggers.refused").count()).isEqualTo(causes.size() + 3.0);
     send("{" + DAY + "}");
     assertThat(runs).hasSize(1);
   }

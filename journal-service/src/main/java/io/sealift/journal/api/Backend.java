@@ -1,5 +1,4 @@
 package io.sealift.journal.api;
-import io.sealift.journal.transfer.Pulse;
 
 import io.sealift.core.failure.ErrorCode;
 import io.sealift.core.failure.Failure;
@@ -7,6 +6,7 @@ import io.sealift.core.failure.SealiftException;
 import io.sealift.journal.access.Gate;
 import io.sealift.journal.operate.Desk;
 import io.sealift.journal.transfer.Gauges;
+import io.sealift.journal.transfer.Pulse;
 import io.sealift.journal.transfer.Routine;
 import io.sealift.journal.transfer.Scheduler;
 import io.sealift.journal.transfer.Transfers;
@@ -30,7 +30,9 @@ public class Backend {
             Duration.ofSeconds(1),
             new Scheduler(transfers.manifests(), transfers.board(), node.journal())));
     node.keep(new Routine("gauges", Duration.ofSeconds(5), new Gauges(transfers, node.meters())));
-    node.keep(new Routine("pulse", Duration.ofSeconds(30), new Pulse(node.journal(), node.meters()))); desk = ready;
+    node.keep(
+        new Routine("pulse", Duration.ofSeconds(30), new Pulse(node.journal(), node.meters())));
+    desk = ready;
   }
 
   /** The operations, in the name of the request's caller. */

@@ -90,24 +90,25 @@ public final class Desk implements Operations {
             request.manifest().target().connection(),
             trigger.command(submission(), request, Origin.request(by), recheck));
     if (!(reply instanceof Reply.Series series)) {
-      return run(reply);
+      return RunDocument.of(((Reply.Status) reply).status(), /* answersRequest= */ true);
     }
     RunStatus only = series.run();
     return only != null
             && series.status().counts().total() == 1
             && series.status().window().equals(only.window())
-        ? RunDocument.of(only)
-        : series(reply);
+        ? RunDocument.of(only, /* answersRequest= */ true)
+        : SeriesDocument.of(series.status(), /* answersRequest= */ true);
   }
 
   @Override
   public SeriesDocument backfill(String transfer, Trigger trigger) {
     Manifest manifest = manifest(transfer);
     LOG.info("{} asks for a backfill of {}", by, manifest.name());
-    return series(
+    Reply reply =
         ask(
             manifest.target().connection(),
-            trigger.backfill(submission(), manifest, node.settings().patience(), by)));
+            trigger.backfill(submission(), manifest, node.settings().patience(), by));
+    return SeriesDocument.of(((Reply.Series) reply).status(), /* answersRequest= */ true);
   }
 
   @Override
@@ -208,7 +209,8 @@ public final class Desk implements Operations {
 
   @Override
   public SeriesDocument cancelSeries(String series) {
-    return series(ask(seriesStatus(series).connection(), new Command.CancelSeries(series, by)));
+    Reply reply = ask(seriesStatus(series).connection(), new Command.CancelSeries(series, by));
+    return SeriesDocument.of(((Reply.Series) reply).status());
   }
 
   @Override
@@ -292,9 +294,5 @@ public final class Desk implements Operations {
 
   private static RunDocument run(Reply reply) {
     return RunDocument.of(((Reply.Status) reply).status());
-  }
-
-  private static SeriesDocument series(Reply reply) {
-    return SeriesDocument.of(((Reply.Series) reply).status());
   }
 }

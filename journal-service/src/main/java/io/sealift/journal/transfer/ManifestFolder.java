@@ -21,11 +21,14 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * The manifests in one directory, as they are now. A file is parsed again only when it has changed.
  */
 public final class ManifestFolder {
+  private static final Logger LOG = LoggerFactory.getLogger(ManifestFolder.class);
   private static final Pattern MANIFEST =
       Pattern.compile("([^.].*)\\.ya?ml", Pattern.CASE_INSENSITIVE);
 
@@ -146,11 +149,24 @@ public final class ManifestFolder {
       Manifest manifest = ManifestReader.read(file);
       return new Entry(file, manifest.name(), manifest, List.of());
     } catch (SealiftException e) {
-      return new Entry(
+      return broken(file, e.failures());
+    } catch (RuntimeException e) {
+      // Whatever a file holds, it must not take the other transfers with it.
+      LOG.error("Could not read {}", file, e);
+      return broken(
           file,
-          MANIFEST.matcher(String.valueOf(file.getFileName())).replaceFirst("$1"),
-          null,
-          e.failures());
+          List.of(
+              Failure.of(
+                  ErrorCode.INTERNAL_ERROR,
+                  file + " could not be read, by a fault in Sealift. The log has the place.")));
     }
+  }
+
+  private static Entry broken(Path file, List<Failure> problems) {
+    return new Entry(
+        file,
+        MANIFEST.matcher(String.valueOf(file.getFileName())).replaceFirst("$1"),
+        null,
+        problems);
   }
 }

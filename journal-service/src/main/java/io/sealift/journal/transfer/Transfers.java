@@ -2,6 +2,8 @@ package io.sealift.journal.transfer;
 
 import io.sealift.core.manifest.Cron;
 import io.sealift.core.manifest.Manifest;
+import io.sealift.core.manifest.Mode;
+import io.sealift.core.manifest.TableName;
 import io.sealift.core.manifest.Window;
 import io.sealift.core.run.Delivery;
 import io.sealift.core.run.Origin;
@@ -21,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiPredicate;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -32,7 +35,10 @@ public record Transfers(ManifestFolder manifests, RunBoard board) {
   /** How late a schedule may fire before that is trouble. */
   private static final Duration GRACE = Duration.ofMinutes(5);
 
-  public static final Comparator<RunStatus> OLDEST_FIRST =
+  /** The same for a scheduled run that waits for its turn, or for a worker. */
+  private static final Duration LONGEST_QUEUE = Duration.ofHours(1);
+
+  private static final Comparator<RunStatus> OLDEST_FIRST =
       Comparator.comparing((RunStatus run) -> run.timings().requested())
           .thenComparing(RunStatus::run);
 
@@ -85,12 +91,22 @@ public record Transfers(ManifestFolder manifests, RunBoard board) {
 
   static Survey judge(
       ManifestFolder.Entry entry,
-      List<RunStatus> runs,
+      List<RunStatus> remembered,
       List<SeriesStatus> series,
       Optional<ScheduleStatus> schedule,
-      Optional<Delivery> delivery,
+      Optional<Delivery> latest,
       Instant now) {
     Optional<Manifest> manifest = Optional.ofNullable(entry.manifest());
+    // What it delivered to an earlier target says nothing of this one.
+    BiPredicate<String, TableName> isTarget =
+        (connection, table) ->
+            manifest.map(known -> known.target().isSame(connection, table)).orElse(true);
+    List<RunStatus> runs =
+        remembered.stream()
+            .filter(run -> run.busy() || isTarget.test(run.connection(), run.target()))
+            .toList();
+    Optional<Delivery> delivery =
+        latest.filter(last -> isTarget.test(last.connection(), last.target()));
     Optional<Manifest.Schedule> cron = manifest.map(Manifest::schedule);
     Optional<RunStatus> active = runs.stream().filter(run -> !run.state().hasEnded()).findFirst();
     Optional<RunStatus> stalled = runs.stream().filter(RunStatus::stalled).findFirst();
@@ -103,10 +119,11 @@ public record Transfers(ManifestFolder manifests, RunBoard board) {
       health = Health.BROKEN;
     } else if (stalled.isPresent()) {
       health = Health.RETAINED;
-    } else if (failed.isPresent() || (!owed.isEmpty() && schedule.orElseThrow().active() == null)) {
+    } else if (failed.isPresent()
+        || schedule.filter(status -> isLeftUndone(manifest.get(), status, delivery)).isPresent()) {
       health = Health.FAILED;
     } else if (!paused
-        && schedule.filter(status -> isOverdue(manifest.get(), status, now)).isPresent()) {
+        && schedule.filter(status -> isOverdue(manifest.get(), status, runs, now)).isPresent()) {
       health = Health.OVERDUE;
     } else if (active.isPresent()) {
       health = Health.RUNNING;
@@ -183,8 +200,26 @@ public record Transfers(ManifestFolder manifests, RunBoard board) {
         && owed.stream().anyMatch(window::overlaps);
   }
 
-  private static boolean isOverdue(Manifest manifest, ScheduleStatus status, Instant now) {
-    return Cron.of(manifest).orElseThrow().latest(now.minus(GRACE)).isAfter(status.begun());
+  /** This holds after the runs are forgotten, and for runs that were cancelled. */
+  private static boolean isLeftUndone(
+      Manifest manifest, ScheduleStatus status, Optional<Delivery> delivery) {
+    boolean lacksRefresh =
+        manifest.mode() == Mode.FULL_REFRESH
+            && status.begun().isAfter(status.since())
+            && delivery.filter(last -> !last.at().isBefore(status.begun())).isEmpty();
+    return status.active() == null && (lacksRefresh || !status.owed().isEmpty());
+  }
+
+  private static boolean isOverdue(
+      Manifest manifest, ScheduleStatus status, List<RunStatus> runs, Instant now) {
+    return Cron.of(manifest).orElseThrow().latest(now.minus(GRACE)).isAfter(status.begun())
+        || runs.stream()
+            .anyMatch(
+                run ->
+                    run.origin().kind() == Origin.Kind.SCHEDULE
+                        && run.state() == RunState.QUEUED
+                        && run.timings().admitted() == null
+                        && run.timings().requested().isBefore(now.minus(LONGEST_QUEUE)));
   }
 
   private static Optional<RunStatus> last(List<RunStatus> runs, Predicate<RunStatus> condition) {

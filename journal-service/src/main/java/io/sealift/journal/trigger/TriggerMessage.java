@@ -31,8 +31,13 @@ record TriggerMessage(
     if (value == null || value.length == 0) {
       throw invalid("The trigger is empty. It needs JSON such as {\"transfer\": \"events\"}.");
     }
-    if (value.length > MAX_BYTES) {
-      throw invalid("The trigger has " + value.length + " bytes, and the most is 16 KiB.");
+    long size =
+        value.length
+            + Stream.of(headers.toArray())
+                .mapToLong(header -> header.value() == null ? 0 : header.value().length)
+                .sum();
+    if (size > MAX_BYTES) {
+      throw invalid("The trigger has " + size + " bytes with its headers, and the most is 16 KiB.");
     }
     Fields body = Fields.parse(value, "The trigger");
     // Any attribute marks an event, lest one with a header missing lose its key and run twice.

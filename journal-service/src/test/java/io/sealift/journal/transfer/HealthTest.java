@@ -9,8 +9,11 @@ import static io.sealift.journal.RunStatuses.hours;
 import static io.sealift.journal.RunStatuses.run;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.sealift.core.manifest.TableName;
 import io.sealift.core.manifest.Window;
+import io.sealift.core.run.Delivery;
 import io.sealift.core.run.Origin;
+import io.sealift.core.run.RunState;
 import io.sealift.core.run.RunStatus;
 import io.sealift.core.run.ScheduleStatus;
 import io.sealift.proto.json.TransferDocument.Health;
@@ -30,6 +33,9 @@ class HealthTest {
 
   @TempDir Path directory;
   private String schedule = "{cron: \"15 2 * * *\"}";
+  private String mode = "window\nwindow: {column: at, every: 1d}";
+  private String table = "t";
+  private Delivery delivery;
   private List<Window> owed = List.of();
 
   private Instant now = FIRED.plusSeconds(3600);
@@ -40,19 +46,19 @@ class HealthTest {
             directory.resolve("events.yaml"),
             """
             source: {connection: a, table: t}
-            target: {connection: b, table: t}
-            mode: window
-            window: {column: at, every: 1d}
+            target: {connection: b, table: %s}
+            mode: %s
             schedule: %s
             """
-                .formatted(schedule));
-    ScheduleStatus status = new ScheduleStatus(1, FIRED, FIRED, null, null, owed, null);
+                .formatted(table, mode, schedule));
+    ScheduleStatus status =
+        new ScheduleStatus(1, Instant.EPOCH, FIRED, FIRED, null, null, owed, null);
     return Transfers.judge(
             ManifestFolder.read(file),
             List.of(runs),
             List.of(),
             Optional.of(status),
-            Optional.empty(),
+            Optional.ofNullable(delivery),
             now)
         .transfer()
         .health();
@@ -86,6 +92,26 @@ class HealthTest {
 
     owed = List.of(DAY);
     assertThat(health(run("c", SUCCEEDED, hours(24, 48)))).isEqualTo(Health.FAILED);
+  }
+
+  @Test
+  void aScheduledFullRefreshIsFreshOnlyWithADeliverySinceItsTimeAndToItsTarget()
+      throws IOException {
+    mode = "full_refresh";
+    TableName target = new TableName("dbo", "T");
+    delivery = new Delivery(1, "events", "b", target, "run", FIRED.minusSeconds(1), 1, null);
+    assertThat(health()).isEqualTo(Health.FAILED);
+    delivery = new Delivery(1, "events", "b", target, "run", FIRED.plusSeconds(1), 1, null);
+    assertThat(health()).isEqualTo(Health.FRESH);
+    table = "other";
+    assertThat(health(run("a", SUCCEEDED, null))).isEqualTo(Health.FAILED);
+  }
+
+  @Test
+  void aScheduledRunThatStaysQueuedIsOverdue() throws IOException {
+    assertThat(health(run("a", RunState.QUEUED, DAY))).isEqualTo(Health.RUNNING);
+    assertThat(health(run("a", RunState.QUEUED, DAY, Origin.Kind.SCHEDULE, "s")))
+        .isEqualTo(Health.OVERDUE);
   }
 
   @Test

@@ -34,9 +34,12 @@ public record TransferDocument(
     BROKEN,
     /** A run's outcome is unknown, or its evidence or cleanup keeps failing. */
     RETAINED,
-    /** Its latest run or series failed, or a scheduled window is still owed. */
+    /** Its latest run or series failed, or its schedule left something undone. */
     FAILED,
-    /** Its schedule has not fired, or was still at work when its next time came. */
+    /**
+     * Its schedule has not fired, was still at work when its next time came, or has a run that does
+     * not start.
+     */
     OVERDUE,
     RUNNING,
     PAUSED,

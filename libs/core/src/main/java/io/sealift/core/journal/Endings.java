@@ -96,6 +96,7 @@ final class Endings {
 
   private static void tellDelivery(Run run) {
     Receipt receipt = requireNonNull(run.receipt);
+    Manifest.TargetOptions target = run.request().manifest().target();
     Instant at = requireNonNull(run.timings().published());
     run.step.tell(
         Delivery.name(receipt.transfer()),
@@ -103,6 +104,8 @@ final class Endings {
             new Delivery(
                 at.toEpochMilli(),
                 receipt.transfer(),
+                target.connection(),
+                target.table(),
                 run.id,
                 at,
                 receipt.digest().rows(),

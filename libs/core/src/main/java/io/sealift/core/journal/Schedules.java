@@ -26,6 +26,7 @@ final class Schedules {
   private @Nullable String active;
   private @Nullable Instant reached;
   private List<Window> owed;
+  private @Nullable Instant checkpoint;
 
   private Schedules(Step step, ScheduleStatus before, Manifest manifest) {
     this.step = step;
@@ -36,6 +37,7 @@ final class Schedules {
     active = before.active();
     reached = before.reached();
     owed = before.owed();
+    checkpoint = before.checkpoint();
   }
 
   /** A schedule that is new to the journal first fires at its next time. */
@@ -45,7 +47,7 @@ final class Schedules {
     if (known.isEmpty()) {
       new Schedules(
               step,
-              new ScheduleStatus(0, step.now, step.now, null, null, List.of(), null),
+              new ScheduleStatus(0, step.now, step.now, step.now, null, null, List.of(), null),
               manifest)
           .save();
     } else if (time.isAfter(known.get().status().heard())) {
@@ -60,12 +62,7 @@ final class Schedules {
   static void published(Run run) {
     Window window = run.request().window();
     if (window != null && run.plan().origin().kind() == Origin.Kind.SCHEDULE) {
-      open(run.step, run.request().manifest())
-          .ifPresent(
-              schedule -> {
-                schedule.owed = Spans.without(schedule.owed, window);
-                schedule.save();
-              });
+      open(run.step, run.request().manifest()).ifPresent(schedule -> schedule.pay(window));
     }
   }
 
@@ -89,6 +86,21 @@ final class Schedules {
         .map(record -> new Schedules(step, record.status(), record.manifest()));
   }
 
+  private void pay(Window window) {
+    Instant front = unbroken();
+    owed = Spans.without(owed, window);
+    Instant moved = unbroken();
+    if (moved != null && !moved.equals(front)) {
+      // Replacing an old window again owes it once more, but does not take the checkpoint back.
+      checkpoint = checkpoint == null ? moved : Spans.later(checkpoint, moved);
+    }
+    save();
+  }
+
+  private @Nullable Instant unbroken() {
+    return owed.isEmpty() ? reached : owed.get(0).from();
+  }
+
   private void proceed() {
     if (active != null || !heard.isAfter(begun)) {
       save();
@@ -103,6 +115,7 @@ final class Schedules {
       begun = heard;
       reached = null;
       owed = List.of();
+      checkpoint = null;
       Run run = Submissions.joinOrStart(step, request, Origin.SCHEDULE, /* recheck= */ true);
       active = run.id;
       save();
@@ -115,6 +128,10 @@ final class Schedules {
     Instant from = steps.dueAt(firstMissed).from();
     Instant to = steps.dueAt(heard).to();
     owed = Spans.with(owed, new Window(reached == null ? from : Spans.earlier(reached, from), to));
+    // The step or the zone may have changed since, and a date column takes no part of a day.
+    for (Window span : List.copyOf(owed)) {
+      owed = Spans.with(owed, steps.widen(span));
+    }
     if (owed.size() > Journal.PAGE) {
       // Delivering a window once more is harmless, and it keeps the record small.
       owed =
@@ -125,17 +142,27 @@ final class Schedules {
     begun = heard;
     active = Keys.seriesId(request);
     save();
-    Series.start(step, request, owed, Origin.SCHEDULE, /* recheck= */ true);
+    // A longer step may not be whole yet. It stays owed until it is.
+    Series.start(
+        step,
+        request,
+        Spans.without(owed, new Window(to, Instant.MAX)),
+        Origin.SCHEDULE,
+        /* recheck= */ true);
   }
 
   private void save() {
-    Instant unbroken = owed.isEmpty() ? reached : owed.get(0).from();
-    Instant old = before.checkpoint();
-    // Replacing an old window again owes it once more, but does not take the checkpoint back.
-    Instant checkpoint = unbroken == null || old == null ? unbroken : Spans.later(unbroken, old);
+
     ScheduleStatus status =
         new ScheduleStatus(
-            step.versionAfter(before.version()), heard, begun, active, reached, owed, checkpoint);
+            step.versionAfter(before.version()),
+            before.since(),
+            heard,
+            begun,
+            active,
+            reached,
+            owed,
+            checkpoint);
     step.put(ScheduleStatus.name(manifest), new ScheduleRecord(status, manifest));
     step.tell(ScheduleStatus.name(manifest), Optional.of(status));
   }

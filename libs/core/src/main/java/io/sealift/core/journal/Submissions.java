@@ -13,6 +13,7 @@ import io.sealift.core.manifest.Window;
 import io.sealift.core.run.Origin;
 import io.sealift.core.run.RunRequest;
 import io.sealift.core.run.RunState;
+import io.sealift.core.run.SeriesStatus;
 import io.sealift.core.run.Timings;
 import io.sealift.core.work.Command;
 import io.sealift.core.work.Reply;
@@ -61,15 +62,24 @@ final class Submissions {
     }
     // A request with no bounds means the span that it meant when it first came.
     Window asked = requireNonNull(request.window());
-    Window span = known.map(earlier -> earlier.status().window()).orElse(asked);
-    if (begin.origin().kind() == Origin.Kind.BACKFILL && !span.equals(asked)) {
-      return refusal(span);
+    boolean isBackfill = begin.origin().kind() == Origin.Kind.BACKFILL;
+    Window span = asked;
+    if (known.isPresent()) {
+      SeriesStatus earlier = known.get().status();
+      boolean isSame =
+          earlier.origin().kind() == begin.origin().kind()
+              && (!isBackfill || earlier.window().equals(asked));
+      if (isSame) {
+        span = earlier.window();
+      } else if (known.get().holdsKey()) {
+        return refusal(earlier.window());
+      }
     }
+    List<Window> spans = List.of(span);
     Series series =
         known
             .filter(earlier -> earlier.isJoined(begin.recheck()))
-            .orElseGet(
-                () -> Series.start(step, request, List.of(span), begin.origin(), begin.recheck()));
+            .orElseGet(() -> Series.start(step, request, spans, begin.origin(), begin.recheck()));
     remember(step, id, series.status().series());
     Turns.give(step, request.manifest());
     return series::reply;

@@ -64,12 +64,25 @@ public final class Cron {
     if (!fields.matches("\\S+( \\S+){4}")) {
       throw new BadValueException("must have five fields, and no seconds or years: " + form);
     }
+    String[] parts = fields.split(" ", -1);
+    if (!parts[2].equals("*")
+        && !parts[4].equals("*")
+        && (parts[2].startsWith("*") || parts[4].startsWith("*"))) {
+      throw new BadValueException(
+          "has a step in one field of days and days in the other, which programs read in two ways."
+              + " Make one of them *.");
+    }
+    // The library counts Sunday as 7, even at the start of a range.
+    fields = fields.replace("SUN-", "0-");
     Cron cron;
     try {
       cron = new Cron(fields, ZoneOffset.UTC);
     } catch (IllegalArgumentException e) {
       throw new BadValueException(
           "is not a cron expression (" + e.getMessage() + "). The fields are " + form);
+    } catch (RuntimeException e) {
+      // The library trips over some, such as a slash with no step.
+      throw new BadValueException("is not a cron expression. The fields are " + form);
     }
     if (cron.times.nextExecution(Instant.EPOCH.atZone(ZoneOffset.UTC)).isEmpty()) {
       throw new BadValueException("names a day that never comes.");

@@ -53,6 +53,16 @@ public record Manifest(
      * or meet at the server's own check of the receipt sequence.
      */
     public Fingerprint fingerprint() {
+      return fingerprint(connection, table);
+    }
+
+    /** Whether these name this target, by the same guess. */
+    public boolean isSame(String otherConnection, TableName otherTable) {
+      return (connection.equals(otherConnection) && table.equals(otherTable))
+          || fingerprint().hex().equals(fingerprint(otherConnection, otherTable).hex());
+    }
+
+    private static Fingerprint fingerprint(String connection, TableName table) {
       String schema = Objects.requireNonNullElse(table.qualifier(), "dbo");
       return new Fingerprint()
           .add(connection, schema.toLowerCase(Locale.ROOT), table.name().toLowerCase(Locale.ROOT));

@@ -203,7 +203,13 @@ public final class ManifestReader {
             section -> {
               Manifest.Step every = section.optional("every", Quantities::step).orElse(null);
               Manifest.Step last = section.optional("replace_last", Quantities::step).orElse(null);
-              if (section.find("every").isEmpty()) {
+              if (every != null && last != null && Steps.areTooMany(every, last)) {
+                section
+                    .find("replace_last")
+                    .ifPresent(
+                        value ->
+                            value.refuse("is more than " + Steps.MOST + " steps of window.every."));
+              } else if (section.find("every").isEmpty()) {
                 section
                     .find("replace_last")
                     .ifPresent(

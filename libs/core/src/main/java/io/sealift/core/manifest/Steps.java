@@ -60,8 +60,24 @@ public record Steps(Step step, Step replaceLast, ZoneId zone) {
     return new Window(span.from(), next.isBefore(span.to()) ? next : span.to());
   }
 
+  /** The whole steps that a span touches. */
+  public Window widen(Window span) {
+    return new Window(
+        requireNonNull(borders(span.from(), span.from()).floor(span.from())),
+        requireNonNull(borders(span.to(), span.to()).ceiling(span.to())));
+  }
+
   public int count(Window span) {
     return 1 + borders(span.from(), span.to()).subSet(span.from(), false, span.to(), false).size();
+  }
+
+  /** Whether {@code length} holds more steps than one request can have. */
+  static boolean areTooMany(Step step, Step length) {
+    return unit(length)
+            .getDuration()
+            .multipliedBy(length.count())
+            .dividedBy(unit(step).getDuration().multipliedBy(step.count()))
+        > MOST;
   }
 
   /** Answers at once, however long the span. */

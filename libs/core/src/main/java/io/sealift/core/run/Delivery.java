@@ -1,13 +1,21 @@
 package io.sealift.core.run;
 
 import io.sealift.core.digest.Fingerprint;
+import io.sealift.core.manifest.TableName;
 import io.sealift.core.manifest.Window;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /** A transfer's latest publication, apart from backfills. It outlives the run's records. */
 public record Delivery(
-    long version, String transfer, String run, Instant at, long rows, @Nullable Window window)
+    long version,
+    String transfer,
+    String connection,
+    TableName target,
+    String run,
+    Instant at,
+    long rows,
+    @Nullable Window window)
     implements Standing {
   public static String name(String transfer) {
     return "delivery/" + new Fingerprint().add(transfer).hex();

@@ -101,7 +101,7 @@ class ScheduleTest {
     fire(12, "02:15");
     journal.refuseNext();
     assertThat(publishAll()).map(RunStatus::window).containsExactly(days(11, 12));
-    assertThat(status().checkpoint()).isEqualTo(days(10, 11).from());
+    assertThat(status().checkpoint()).isNull();
     assertThat(status().owed()).containsExactly(days(10, 11));
 
     fire(13, "02:15");
@@ -123,7 +123,7 @@ class ScheduleTest {
             false));
     journal.submit(new RunRequest(manifest, "by hand", days(10, 11), false, Duration.ZERO));
     assertThat(publishAll()).hasSize(3);
-    assertThat(status().checkpoint()).isEqualTo(days(10, 11).from());
+    assertThat(status().checkpoint()).isNull();
 
     journal.send(
         new Command.Submit(
@@ -134,9 +134,45 @@ class ScheduleTest {
     journal
         .stageAndClaimPublication()
         .report(new Outcome.Published(JournalFixture.receipt("other", failed.window())));
-    assertThat(status().checkpoint()).as("before the evidence").isEqualTo(days(10, 11).from());
+    assertThat(status().checkpoint()).as("before the evidence").isNull();
     journal.claim(Stage.CONTROL).report(new Outcome.EvidenceWritten());
     assertThat(status().checkpoint()).isEqualTo(days(10, 11).to());
+  }
+
+  @Test
+  void aCheckpointStandsAtTheFirstGap() {
+    schedule("window: {column: at, every: 1d}");
+    fire(13, "02:15");
+    journal.publishNext();
+    journal.refuseNext();
+    journal.publishNext();
+    assertThat(status().checkpoint()).isEqualTo(days(10, 11).to());
+  }
+
+  @Test
+  void whatIsOwedBecomesWholeStepsOfANewZoneOrLength() {
+    schedule("window: {column: at, every: 1d}");
+    fire(11, "02:15");
+    journal.refuseNext();
+    manifest =
+        Manifests.of("", "", "timezone: Europe/Berlin\nwindow: {column: at, every: 1d}" + NIGHTLY);
+    fire(12, "01:15");
+    assertThat(publishAll())
+        .map(run -> run.window().toString())
+        .containsExactly(
+            "[2025-01-09T23:00:00Z, 2025-01-10T23:00:00Z)",
+            "[2025-01-10T23:00:00Z, 2025-01-11T23:00:00Z)");
+    assertThat(status().owed()).isEmpty();
+
+    fire(13, "01:15");
+    journal.refuseNext();
+    manifest = Manifests.of("", "", "window: {column: at, every: 1mo}" + NIGHTLY);
+    fire(14, "02:15");
+    assertThat(publishAll())
+        .as("January is not over")
+        .map(run -> run.window().to())
+        .containsExactly(days(1, 2).from());
+    assertThat(status().owed()).containsExactly(days(1, 32));
   }
 
   @Test

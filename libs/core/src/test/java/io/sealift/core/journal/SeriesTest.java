@@ -137,9 +137,18 @@ class SeriesTest {
                         new RunRequest(DAILY, "fill", days(7, 8), false, Duration.ZERO),
                         ASKED,
                         false),
+                    begin("fill", days(7, 8), ASKED),
                     begin("single", days(7, 8), ASKED))
                 .map(command -> ((Reply.Refused) journal.send(command)).failure().code()))
         .containsOnly(ErrorCode.KEY_CONFLICT);
+  }
+
+  @Test
+  void aKeyWhoseStepsAllFailedTakesAnotherSpan() {
+    backfill(days(1, 2));
+    journal.refuseNext();
+    backfill(days(5, 6));
+    assertThat(journal.publishNext().window()).isEqualTo(days(5, 6));
   }
 
   @Test

@@ -82,6 +82,8 @@ class CronTest {
           0 6 * * 7         | 2025-01-12T06:00:00Z | 2025-01-19T06:00:00Z
           0 6 * * 6-7       | 2025-01-12T06:00:00Z | 2025-01-18T06:00:00Z
           0 6 * * sat,sun   | 2025-01-12T06:00:00Z | 2025-01-18T06:00:00Z
+          0 6 * * sun-tue   | 2025-01-14T06:00:00Z | 2025-01-19T06:00:00Z
+          0 6 * * sat-sun   | 2025-01-12T06:00:00Z | 2025-01-18T06:00:00Z
           0 6 * * 0-2       | 2025-01-14T06:00:00Z | 2025-01-19T06:00:00Z
           0 6 14 * fri      | 2025-01-14T06:00:00Z | 2025-01-17T06:00:00Z
           0 0 31 * *        | 2024-12-31T00:00:00Z | 2025-01-31T00:00:00Z
@@ -126,6 +128,35 @@ class CronTest {
     }
   }
 
+  @Test
+  void whateverIsTypedIsRefusedOrCanBeAskedForItsTimes() {
+    Random random = new Random(11);
+    List<String> pieces =
+        List.of(
+            "*", "*", "*", "0", "1", "5", "12", "31", "-", "/", ",", "MON", "SUN", "FEB", "L", "?",
+            "#");
+    int accepted = 0;
+    for (int round = 0; round < 1500; round++) {
+      String[] fields = {"0", "0", "*", "*", "*"};
+      fields[random.nextInt(5)] =
+          random
+              .ints(1 + random.nextInt(4), 0, pieces.size())
+              .mapToObj(pieces::get)
+              .collect(Collectors.joining());
+      String typed = String.join(" ", fields);
+      try {
+        Cron.fields(typed);
+      } catch (BadValueException refused) {
+        continue;
+      }
+      Cron cron = cron(typed, "Europe/Berlin");
+      Instant next = cron.next(Instant.parse("2025-01-15T12:00:00Z"));
+      assertThat(cron.latest(next)).as(typed).isEqualTo(next);
+      accepted++;
+    }
+    assertThat(accepted).isGreaterThan(100);
+  }
+
   private static String field(Set<Integer> values) {
     return values.isEmpty()
         ? "*"
@@ -140,6 +171,9 @@ class CronTest {
           schedule: {cron: "0 15 2 * * *"}  | must have five fields
           schedule: {cron: "61 2 * * *"}    | is not a cron expression
           schedule: {cron: "*/0 2 * * *"}   | is not a cron expression
+          schedule: {cron: "0 8-18/ * * *"} | is not a cron expression
+          schedule: {cron: "0 2 */2 * 1"}   | programs read in two ways
+          window: {column: at, every: 1h, replace_last: 1000mo} | more than 100000 steps
           schedule: {cron: "0 0 30 2 *"}    | a day that never comes
           schedule: "15 2 * * *"            | takes its expression under cron
           schedule: {paused: true}          | schedule.cron is missing
