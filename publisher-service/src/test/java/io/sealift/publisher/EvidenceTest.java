@@ -93,6 +93,7 @@ class EvidenceTest {
                 mode: window
                 window: {column: at}
                 quality: {min_rows: 2, max_shrink_percent: 50, not_null: [at], unique: [[at]]}
+                limits: {max_ipc_file_bytes: 64MiB}
                 """));
     ColumnContract column =
         new ColumnContract(
