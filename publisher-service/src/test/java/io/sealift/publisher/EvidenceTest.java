@@ -93,7 +93,7 @@ class EvidenceTest {
                 mode: window
                 window: {column: at}
                 quality: {min_rows: 2, max_shrink_percent: 50, not_null: [at], unique: [[at]]}
-                limits: {max_ipc_file_bytes: 64MiB}
+                limits: {max_ipc_file_bytes: 64MiB, max_staging_tables: 20000}
                 """));
     ColumnContract column =
         new ColumnContract(
