@@ -16,8 +16,10 @@ COPY quarkus-run.jar /opt/sealift/
 
 USER 10001:10001
 
-# With its default of eight arenas for each core, glibc keeps much of the memory that chunks free.
+# By default glibc keeps much of the memory that chunks free: in eight arenas for each core, and
+# by raising the size from which it maps a block apart.
 ENV MALLOC_ARENA_MAX=2
+ENV MALLOC_MMAP_THRESHOLD_=1048576
 
 # The heap takes 35% of the container's limit, and Arrow may take as much again.
 ENTRYPOINT ["java", \

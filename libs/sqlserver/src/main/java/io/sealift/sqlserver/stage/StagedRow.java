@@ -67,9 +67,10 @@ public final class StagedRow {
       }
       case DECIMAL -> digester.decimal((BigDecimal) value, type.scale());
       case TEXT -> {
-        String text = (String) value;
-        holdsPadding[column] |= text.endsWith(" ");
-        digester.text(text);
+        byte[] units = (byte[]) value;
+        holdsPadding[column] |=
+            units.length > 1 && units[units.length - 2] == ' ' && units[units.length - 1] == 0;
+        digester.binary(units, 0, units.length);
       }
       case BINARY -> {
         byte[] bytes = (byte[]) value;
@@ -94,7 +95,10 @@ public final class StagedRow {
   private static @Nullable Object read(ResultSet row, int ordinal, SqlType type)
       throws SQLException {
     return switch (type.family()) {
-      case INTEGER, FLOAT, DECIMAL, TEXT, BINARY -> row.getObject(ordinal);
+      case INTEGER, FLOAT, DECIMAL, BINARY -> row.getObject(ordinal);
+      // Text is always selected as UTF-16LE, which is what the digest takes, so it need not be
+      // decoded.
+      case TEXT -> row.getBytes(ordinal);
       // The only temporal class that the driver fills without a calendar or a zone.
       case DATE, TIME, DATETIME -> row.getObject(ordinal, LocalDateTime.class);
       case UUID -> row.getObject(ordinal, UUID.class);

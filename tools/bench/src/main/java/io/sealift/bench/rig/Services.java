@@ -132,7 +132,9 @@ public final class Services implements AutoCloseable {
       connect(settings, format.toString(), databases.target());
     }
     Map<String, String> environment =
-        new HashMap<>(Map.of("LC_ALL", "C.UTF-8", "MALLOC_ARENA_MAX", "2"));
+        new HashMap<>(
+            Map.of(
+                "LC_ALL", "C.UTF-8", "MALLOC_ARENA_MAX", "2", "MALLOC_MMAP_THRESHOLD_", "1048576"));
     settings.forEach((name, value) -> environment.put(Settings.variable(name), value));
     return environment;
   }
