@@ -63,6 +63,9 @@ abstract class BurstCases {
     }
     waitFor("the large table").until(() -> receipts().contains(large));
 
+    // Its second trigger may have started a run of its own, which a third would only join.
+    waitFor("the broken table's last run")
+        .until(() -> !fleet.api().get("transfers/" + broken).has("active_run"));
     source().execute("TRUNCATE TABLE " + database + "." + broken);
     source()
         .execute(

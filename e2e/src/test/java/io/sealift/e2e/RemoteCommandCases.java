@@ -20,6 +20,8 @@ import org.junit.jupiter.api.parallel.ExecutionMode;
 
 /** The commands that start and judge work, through {@code SEALIFT_URL}. */
 abstract class RemoteCommandCases {
+  private static final String ORPHAN = "ab".repeat(16);
+
   private final Fleet fleet;
 
   RemoteCommandCases(Fleet fleet) {
@@ -82,7 +84,7 @@ abstract class RemoteCommandCases {
 
   @Test
   @Execution(ExecutionMode.CONCURRENT)
-  void aTriggerIsFollowedToItsReceiptAndShowRendersItsEvidence() {
+  void aTriggerIsFollowedToItsReceiptAndShowRendersItsEvidence() throws IOException {
     String table = fleet.dailyTransfer(1, "quality: {unique: [[id]]}");
     JsonNode result =
         fleet
@@ -129,7 +131,18 @@ abstract class RemoteCommandCases {
                 .awaitExit(2)
                 .err())
         .startsWith("ACCESS_DENIED");
-    assertThat(fleet.sealift("gc", "--json").awaitExit(0).json().get("total").asInt()).isZero();
+    Files.writeString(
+        Files.createDirectories(fleet.services.store().resolve("fleet/payloads/" + ORPHAN + "-1"))
+            .resolve("0.arrow"),
+        "late");
+    assertThat(
+            fleet
+                .sealift("gc", "--json")
+                .awaitExit(0)
+                .json()
+                .get("leftovers")
+                .findValuesAsText("run"))
+        .contains(ORPHAN);
   }
 
   @Test
